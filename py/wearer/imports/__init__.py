@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from wearer.errors import Paused
 from wearer.shapes.records import Notes
 
 
@@ -11,3 +12,5 @@ class Answer:
     by: str  # who answered
     allowed: str = ""  # the grant or decision that let the call through, or that refused it
     notes: Notes = field(default_factory=Notes)
+    # Why the reply may not be whole. The run pauses with this, and holds the reply for the wearer to accept.
+    doubt: Paused | None = None
