@@ -39,11 +39,13 @@ TABLES = {
     "DENIED": DENIED,
     "NEARBY_HOST": urls.NEARBY_HOST,
     "NOT_GRANTED": records.NOT_GRANTED,
+    "PRIVATE_NOTES": records.PRIVATE_NOTES,
     "PROOF_ELEMENT": records.PROOF_ELEMENT,
     "REFUTED": REFUTED,
     "SPENT_BUDGETS": {code: budget for budget, code in SPENT_CODES.items()},
     "UNCHECKED": UNCHECKED,
     "WALL_SOURCE": urls.WALL_SOURCE,
+    "WARNING_NOTES": records.WARNING_NOTES,
 }
 
 

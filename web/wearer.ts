@@ -22,7 +22,8 @@ export { pack, packageIndex } from "./api/pack";
 export { mount, roster, tools, unmount } from "./api/roster";
 export { prepare } from "./api/runs/prepare";
 export { proofFile } from "./api/runs/proof-file";
-export { readProof, replay, verify } from "./api/runs/verify";
+export { exportable, readProof, replay, verify } from "./api/runs/verify";
+export { openRun } from "./api/runs/warnings";
 export { wear } from "./api/runs/wear";
 export { setting } from "./api/settings";
 export {
@@ -37,7 +38,7 @@ export {
 export { remoteIndex, SITE } from "./api/site";
 export { explainStep, replyForm, writeReply } from "./api/steps";
 export { storageTrouble } from "./api/storage/database";
-export { deleteRun, openRun, runMatcher, runs } from "./api/storage/history";
+export { deleteRun, runMatcher, runs } from "./api/storage/history";
 export { mounts } from "./api/storage/mounts";
 export { REMEMBER_DAYS, rememberedGrants, revokeGrant } from "./api/storage/remembered";
 export type * from "./api/types";

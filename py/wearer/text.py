@@ -1,7 +1,7 @@
 """Untrusted text on its way into a buffer or out of JSON."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from wearer.nesting import MAX_DEPTH, TooDeep, text_is_too_deep
@@ -65,3 +65,9 @@ def as_text(value: object) -> str:
 
 def megabytes(size: int) -> str:
     return f"{size / (1 << 20):,.1f}".removesuffix(".0") + " MB"
+
+
+def listed(names: Sequence[object], most: int = 12) -> str:
+    more = [f"{len(names) - most} more"] if len(names) > most else []
+    *first, last = [*map(str, names[:most]), *more]
+    return f"{', '.join(first)} and {last}" if first else last

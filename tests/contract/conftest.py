@@ -7,22 +7,35 @@ from functools import partial
 
 import pytest
 
+import wearer
 from support import pages
 from support.hermits import built
 from support.model import MockModel
 from support.openalex import MockOpenAlex
-from wearer.native import host
 from wearer.native.engine import WasmtimeEngine
 
 CALL = """async ([name, text]) => {
   const args = JSON.parse(text, (key, value) =>
     value?.base64 === undefined ? value : new File([Uint8Array.fromBase64(value.base64)], value.name));
-  return JSON.stringify(await wearer[name](...args));
+  if (name !== "wear") return JSON.stringify(await wearer[name](...args));
+  const reasoning = [];
+  const onEvent = (event) => event.private?.reasoning && reasoning.push(event.private.reasoning);
+  return JSON.stringify({ ...(await wearer.wear({ ...args[0], onEvent })), reasoning });
 }"""
 
 
 def call(page, name, *args):
     return json.loads(page.evaluate(CALL, [name, json.dumps(args, default=as_file)]))
+
+
+def wear_in_python(options):
+    """In the form that JavaScript gives, with the model's reasoning from the events."""
+    events = []
+    result = wearer.wear(**options, on_event=events.append)
+    notes = [event["private"] for event in events if event["type"] == "step" and "private" in event]
+    ended = {name: value for name, value in vars(result).items() if name not in ("run", "held")}
+    reasoning = [each["reasoning"] for each in notes if "reasoning" in each]
+    return ended | {"reasoning": reasoning} | ({"held": result.held} if result.held else {})
 
 
 def as_file(path):
@@ -81,7 +94,7 @@ def wear_on(warm_page, model):
     def wear(engine, card, **options):
         options = {"card": card, "brain": model.brain, **options}
         if engine == "native":
-            return host.wear(options)
+            return wear_in_python(options)
         return call(warm_page, "wear", options)
 
     return wear
@@ -106,7 +119,7 @@ def verify_on(warm_page, tmp_path):
         if engine == "browser":
             return call(warm_page, "verify", proof, options)
         (tmp_path / "a.run.json").write_text(proof if isinstance(proof, str) else json.dumps(proof))
-        return host.verify(tmp_path / "a.run.json", options)
+        return vars(wearer.verify(tmp_path / "a.run.json", **options))
 
     return verify
 

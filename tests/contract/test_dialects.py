@@ -48,8 +48,8 @@ def test_a_three_turn_tool_loop(wear, provider, interrupted):
     assert "[42]" in provider.results[0] and len(provider.results) == 2
     assert (provider.foreign, len(provider.requests)) == (0, 3 + interrupted)
     notes = thoughts(result)[-1]["notes"]
-    assert notes == {"tokens_in": 11, "tokens_out": 7, "reasoning": "pondering"}
-    assert not any("pondering" in step["reply"] for step in thoughts(result))
+    assert (notes, result["reasoning"][-1]) == ({"tokens_in": 11, "tokens_out": 7}, "pondering")
+    assert "pondering" not in json.dumps(result["proof"])
     assert KEY not in json.dumps(result)
 
 

@@ -29,7 +29,7 @@ def test_a_models_echo_is_masked_in_text_reasoning_and_calls(puppet, model):
     request = json.dumps({"messages": [{"role": "user", "content": "Go."}], "tools": [{"name": "look"}]})
     result = puppet("infer:hi", f"infer:{request}", brain={**model.brain, "key": SECRET})
     said, called = result["proof"]["steps"]
-    assert said["reply"] == said["notes"]["reasoning"] == masks("[key]")
+    assert said["reply"] == result["reasoning"][0] == masks("[key]")
     assert json.loads(called["reply"])["function_call"]["args"] == {"[key]": masks("[key]")}
     assert "whelk" not in json.dumps(result)
 

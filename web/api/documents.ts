@@ -47,10 +47,10 @@ export async function readDocument(
   }
 }
 
-/** A run's task as text. A document's warnings become notices. */
+/** A run's task as text, with a document's warnings, which are also sent as notices. */
 export async function taskText({ task, signal, onEvent }: WearOptions) {
-  if (!(task instanceof Blob)) return task;
+  if (!(task instanceof Blob)) return { task };
   const { text, warnings } = await readDocument(task, { signal, onEvent });
   for (const message of warnings) onEvent?.({ type: "notice", message });
-  return text;
+  return { task: text, warnings };
 }

@@ -127,6 +127,15 @@ export interface Document {
 
 export type Capability = "infer" | "http_get" | "query";
 
+/** Stored beside a step, and no part of its proof. */
+export interface PrivateNotes {
+  reasoning?: string;
+  echo_for?: string;
+  /** What the provider needs sent back with this turn, such as its thinking. */
+  echo?: string;
+  n: number;
+}
+
 export interface Proof {
   format: number;
   fingerprint: string;
@@ -171,6 +180,7 @@ export interface LoadingEvent {
 export interface EarlierEvent {
   type: "earlier";
   step: Step;
+  private?: PrivateNotes;
 }
 
 /** The proof as it stands before the hermit runs. */
@@ -181,6 +191,8 @@ export interface StartEvent {
   steps: Step[];
   end: End | null;
   type: "start";
+  /** About what it was given. */
+  warnings: string[];
 }
 
 export interface KeptEvent {
@@ -217,6 +229,7 @@ export interface StepEvent {
   step: Step;
   /** The proof's, now that it holds this step. */
   fingerprint: string;
+  private?: PrivateNotes;
 }
 
 export interface RetryEvent {
@@ -755,6 +768,8 @@ export interface Note {
   replaces: string[];
   /** As of the last review. A stored note has none. */
   flags: Flag[];
+  /** Its run's, as of the last review. */
+  warnings: string[];
 }
 
 export interface NoteRequest {
@@ -776,6 +791,7 @@ export interface KnownRun {
   given: Citation[];
   /** From its start. */
   datasets: DataFile[];
+  warnings?: string[];
   /** Those at hand today, which are matched by name. */
   files_now?: DataFile[];
   /** It was checked again, and does not verify. */
@@ -810,7 +826,13 @@ export interface Choices {
   secrets?: Secret[];
   /** By import or host. What is granted and not named is allowed. */
   approvals?: Record<string, Mode>;
+  /** The task or data is the wearer's own, so a host that is not named is asked for. */
+  private?: boolean;
+  /** Those of the document that the task was read from. */
+  warnings?: string[];
   rewind?: Rewind;
+  /** The reply that the resumed run holds, to go on with as it is. */
+  accept?: Step;
   /** Overrules the guesses about the files in `grants.query`. */
   reading?: Readings;
   budget?: Budget;
@@ -858,11 +880,22 @@ export interface Reference {
   anywhere?: boolean;
 }
 
+export interface Bundle {
+  format: number;
+  fingerprint: string;
+  start: Start;
+  steps: Step[];
+  end: End | null;
+  /** The runs that it cites, and those that they cite. */
+  evidence?: Proof[];
+}
+
 /** A proof whose shape and chain are sound, or else the verdict on it. Nothing has been run. */
 export interface Claim {
   proof: Bundle | null;
   /** Says which replies a person wrote, if any. */
   caveat: string;
+  warnings: string[];
   verdict: Verdict | null;
 }
 
@@ -877,6 +910,8 @@ export interface Outcome {
   status: Status;
   exit_code: number | null;
   error: Problem | null;
+  /** A reply that may not be whole. The hermit gets it only if it is accepted. */
+  held?: Step;
 }
 
 export interface Verdict {
@@ -893,6 +928,8 @@ export interface Verdict {
   edited?: number[];
   /** The steps whose reply a person typed. */
   by_hand?: number[];
+  /** Those of a run that verified. */
+  warnings?: string[];
   /** The earlier runs that were bundled, and verified too. */
   checked_runs?: string[];
   /** The earlier runs that are cited, and not bundled. */
@@ -1059,7 +1096,13 @@ export interface RunInput {
   secrets?: Secret[];
   /** By import or host. What is granted and not named is allowed. */
   approvals?: Record<string, Mode>;
+  /** The task or data is the wearer's own, so a host that is not named is asked for. */
+  private?: boolean;
+  /** Those of the document that the task was read from. */
+  warnings?: string[];
   rewind?: Rewind;
+  /** The reply that the resumed run holds, to go on with as it is. */
+  accept?: Step;
   /** Overrules the guesses about the files in `grants.query`. */
   reading?: Readings;
   budget?: Budget;
@@ -1071,6 +1114,8 @@ export interface RunInput {
   mounted?: Record<string, string>;
   files: AttachedFile[];
   keep: boolean;
+  /** Those stored with the run that is resumed. */
+  private_notes: PrivateNotes[];
 }
 
 export interface ReplayInput {
@@ -1146,6 +1191,10 @@ export interface EvidenceInput {
   runs: KnownRun[];
 }
 
+export interface StepsInput {
+  steps: Step[];
+}
+
 export interface ToolsInput {
   cards: Record<string, unknown>[];
 }
@@ -1183,16 +1232,22 @@ export interface Ending {
   status: Status;
   exit_code: number | null;
   error: Problem | null;
+  /** A reply that may not be whole. The hermit gets it only if it is accepted. */
+  held?: Step;
   end: End | null;
   fingerprint: string;
+  warnings: string[];
 }
 
 export interface ReplayEnding {
   status: Status;
   exit_code: number | null;
   error: Problem | null;
+  /** A reply that may not be whole. The hermit gets it only if it is accepted. */
+  held?: Step;
   end: End | null;
   fingerprint: string;
+  warnings: string[];
   verdict: Verdict;
 }
 
@@ -1220,6 +1275,8 @@ export interface Operations {
   run: { input: RunInput; result: Ending };
   replay: { input: ReplayInput; result: ReplayEnding };
   claim: { input: HermitInput; result: Claim };
+  exportable: { input: HermitInput; result: Bundle };
+  warnings: { input: StepsInput; result: string[] };
   keep_note: { input: KeepNoteInput; result: Note };
   notes: { input: NotesInput; result: Note[] };
   whole_task: { input: TaskInput; result: string };
@@ -1279,7 +1336,13 @@ export interface RunOptions {
   secrets?: Secret[];
   /** By import or host. What is granted and not named is allowed. */
   approvals?: Record<string, Mode>;
+  /** The task or data is the wearer's own, so a host that is not named is asked for. */
+  private?: boolean;
+  /** Those of the document that the task was read from. */
+  warnings?: string[];
   rewind?: Rewind;
+  /** The reply that the resumed run holds, to go on with as it is. */
+  accept?: Step;
   /** Overrules the guesses about the files in `grants.query`. */
   reading?: Readings;
   budget?: Budget;
@@ -1288,6 +1351,9 @@ export interface RunOptions {
 /** What a stored run remembers of the wearer's choices. Never a key or a secret. */
 export interface KeptTerms {
   hosts?: string[];
+  private?: boolean;
+  /** About what it was given. Those about its steps follow from them. */
+  warnings?: string[];
   budget?: Budget;
   approvals?: Record<string, Mode>;
 }
@@ -1396,8 +1462,20 @@ export interface Start {
   hash: string;
 }
 
+/** What a model gave besides its reply. Only a proof from an earlier release holds it. */
+export interface Reasoning {
+  reasoning?: string;
+  echo_for?: string;
+  /** What the provider needs sent back with this turn, such as its thinking. */
+  echo?: string;
+}
+
 /** For the timeline and for resuming. No floats, which hash differently in other languages. */
 export interface Notes {
+  reasoning?: string;
+  echo_for?: string;
+  /** What the provider needs sent back with this turn, such as its thinking. */
+  echo?: string;
   tokens_in?: number;
   tokens_out?: number;
   cut_from?: number;
@@ -1406,10 +1484,7 @@ export interface Notes {
   error?: boolean;
   rows?: number;
   truncated?: boolean;
-  reasoning?: string;
   warning?: string;
-  echo_for?: string;
-  echo?: string;
   payment?: Paying;
   /** The payment in a sentence, or why none was made. */
   receipt?: string;
@@ -1425,20 +1500,13 @@ export interface Notes {
   transaction?: string;
 }
 
-export interface Bundle {
-  format: number;
-  fingerprint: string;
-  start: Start;
-  steps: Step[];
-  end: End | null;
-  /** The runs that it cites, and those that they cite. */
-  evidence?: Proof[];
-}
-
 export interface Result {
   status: Status;
   exit_code: number | null;
   error: Problem | null;
+  /** A reply that may not be whole. The hermit gets it only if it is accepted. */
+  held?: Step;
+  warnings: string[];
   stdout: string;
   stderr: string;
   proof: Proof | null;
@@ -1528,6 +1596,8 @@ export const NEARBY_HOST =
 
 export const NOT_GRANTED = "not granted";
 
+export const PRIVATE_NOTES = ["reasoning", "echo_for", "echo"];
+
 export const PROOF_ELEMENT = '<script type="application/json" id="hermit-proof">';
 
 export const REFUTED = { ok: false, headline: "Not verified", reason: "" } as const;
@@ -1566,3 +1636,5 @@ export const UNCHECKED = {
 } as const;
 
 export const WALL_SOURCE = "^https?://(\\*\\.)?[a-z0-9-]+(\\.[a-z0-9-]+)*(:[0-9]+)?$";
+
+export const WARNING_NOTES = ["cut_from", "truncated", "warning"];

@@ -26,6 +26,7 @@ export type {
   Pay,
   Piece,
   Preview,
+  PrivateNotes,
   Problem,
   ProjectFile,
   Prompt,
@@ -153,6 +154,7 @@ export interface KeptRun
   extends Pick<RunSummary, "status" | "terms" | "follows" | "listed">,
     Omit<shapes.Result, "status"> {
   proof: shapes.Proof;
+  private: shapes.PrivateNotes[];
 }
 
 export interface Mounted

@@ -5,7 +5,7 @@ from typing import Literal
 
 from wearer.errors import Code, Problem, Status
 from wearer.ports import Json
-from wearer.shapes.records import Lacking, Proof, ResultJson
+from wearer.shapes.records import Lacking, Proof, ResultJson, Step
 
 
 class Error(dict[str, str]):
@@ -33,17 +33,21 @@ class Result:
     error: Error | None = None
     proof: Proof | None = field(default=None, repr=False)
     run: str | None = None  # its id in the history
+    warnings: list[str] = field(default_factory=list, hash=False)
+    held: Step | None = field(default=None, repr=False)  # a reply that may not be whole, for `accept`
 
     @classmethod
     def of(cls, ended: ResultJson, run: str | None = None) -> "Result":
         output = ended["stdout"], ended["stderr"]
+        error, proof, warnings = as_error(ended["error"]), ended["proof"], ended["warnings"]
         return cls(
-            ended["status"], ended["exit_code"], *output, as_error(ended["error"]), ended["proof"], run
+            ended["status"], ended["exit_code"], *output, error, proof, run, warnings, ended.get("held")
         )
 
     def to_json(self) -> Json:
-        """All but the proof, which can be large."""
-        return {name: value for name, value in vars(self).items() if name != "proof"}
+        """All but the proof, which can be large. Of a held step, only its number and reply."""
+        held = {"held": {"n": self.held["n"], "reply": self.held["reply"]}} if self.held else {}
+        return {name: value for name, value in vars(self).items() if name not in ("proof", "held")} | held
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,7 @@ class Verdict:
     by_hand: list[int] = field(default_factory=list, hash=False)
     checked_runs: list[str] = field(default_factory=list, hash=False)  # the earlier runs in its bundle
     unchecked_runs: list[str] = field(default_factory=list, hash=False)  # those only cited
+    warnings: list[str] = field(default_factory=list, hash=False)
 
     def __bool__(self) -> bool:
         return self.ok

@@ -1,11 +1,11 @@
 """The history: the runs kept under WEARER_HOME."""
 
-from typing import cast
-
 from wearer.api.results import Result, RunSummary, as_error
 from wearer.native.notebook import bundled, notebook
 from wearer.native.store import Store
 from wearer.notes.flags import resting_on
+from wearer.runs.export import exportable
+from wearer.runs.proof import read_proof
 from wearer.shapes.notes import Note
 from wearer.shapes.records import Bundle
 
@@ -36,17 +36,19 @@ def open_run(run: str) -> Result:
     """A stored run with its proof. Raises WearerError if there is none."""
     with Store() as store:
         stored = store.read(run)
-    stdout, stderr = stored.output
+    (stdout, stderr), proof, warnings = stored.output, stored.proof, stored.warnings
     if stored.outcome is None:
-        return Result("unfinished", None, stdout, stderr, None, stored.proof, run)
-    return Result.of({**stored.outcome, "stdout": stdout, "stderr": stderr, "proof": stored.proof}, run)
+        return Result("unfinished", None, stdout, stderr, None, proof, run, warnings)
+    return Result.of(
+        {**stored.outcome, "stdout": stdout, "stderr": stderr, "warnings": warnings, "proof": proof}, run
+    )
 
 
 def export_run(run: str, *, evidence: bool = False) -> Bundle:
     """A stored run's proof. With `evidence`, it holds the stored runs that it rests on, each in full."""
     with Store() as store:
         proof = store.read(run).proof
-        return bundled(proof, store) if evidence else cast(Bundle, proof)
+        return exportable(read_proof(bundled(proof, store) if evidence else proof)[1])
 
 
 def delete_run(run: str) -> list[Note]:

@@ -11,7 +11,7 @@ from wearer.api.results import Result, Verdict
 from wearer.errors import Code, Refused, WearerError, WrongCall, quoted
 from wearer.native import host
 from wearer.native.choices import LocalChoices
-from wearer.native.documents import DocumentFile, notices, read_document
+from wearer.native.documents import DocumentFile, read_task
 from wearer.native.keeping import Keeping, limit_again, restored
 from wearer.native.naming import CardName, File, Untrusted, named
 from wearer.native.notebook import bundled, named_notes
@@ -20,6 +20,7 @@ from wearer.native.roster import as_mounted, mount_of_run, under_mount
 from wearer.native.store import Store, StoredRun
 from wearer.ports import Json
 from wearer.runs.proof import parse_proof
+from wearer.runs.resuming import nothing_held
 from wearer.runs.shared import is_link
 from wearer.runs.verification import failed_verdict
 from wearer.runs.wearing import read_args
@@ -27,6 +28,7 @@ from wearer.shapes.hermits import Preview
 from wearer.shapes.notes import Note
 from wearer.shapes.options import BudgetJson, Choices, EndpointJson, Mode, Readings, Rewind, SecretJson
 from wearer.shapes.payments import PayJson
+from wearer.shapes.records import Step
 from wearer.text import encode
 
 # A proof, its JSON text, its file, a shared link, or a stored run's id.
@@ -43,7 +45,7 @@ def wear(
     card: CardName | None = None,
     task: str | None = None,
     *,
-    task_file: DocumentFile | None = None,
+    task_file: DocumentFile | Sequence[DocumentFile] | None = None,
     args: Sequence[str] | None = None,
     notes: Sequence[NoteName] | NoteName | None = None,
     follow: RunName | None = None,
@@ -60,6 +62,7 @@ def wear(
     hash: str | None = None,
     resume: RunName | None = None,
     rewind: Rewind | None = None,
+    accept: bool | Step = False,
     keep: bool = True,
     on_event: host.Listener | None = None,
     signal: threading.Event | None = None,
@@ -87,13 +90,14 @@ def wear(
     with Store() as store:
         try:
             if task_file is not None:
-                choices |= {"task": None, "args": _after_document(task_file, task, args, caller.listener)}
+                choices |= _with_documents(task_file, task, args, caller.listener)
             if notes:
                 choices["notes"] = named_notes(store, notes)
             if follow is not None:
                 followed, _ = _located(follow, store)
                 choices["follow"] = proof_in(followed) if isinstance(followed, Path) else followed
             choices["resume"], stored = (None, None) if resume is None else _located(resume, store)
+            choices["accept"] = _held(stored) if accept is True else accept or None
             if stored and rewind is None:
                 choices["pay"] = limit_again(pay, stored)
             choices, mount = as_mounted(restored(choices, stored.terms) if stored else choices, store)
@@ -133,13 +137,23 @@ def attach(files: Sequence[File] | File, *, reading: Readings | None = None) -> 
     return host.preview({"grants": read_grants({"query": files}), "reading": _listed(reading)})
 
 
-def _after_document(file: DocumentFile, task: object, args: object, listener: host.Listener) -> list[str]:
-    """The document's text, and then the other arguments."""
+def _with_documents(
+    files: DocumentFile | Sequence[DocumentFile], task: object, args: object, listener: host.Listener
+) -> LocalChoices:
+    """Their text, and then the other arguments."""
     others = read_args(cast(Choices, {"task": task, "args": _listed(args)}))
-    document = read_document(file)
-    for message in notices(document):
-        listener({"type": "notice", "message": message})
-    return [document["text"], *others]
+    text, warnings = read_task(files, lambda message: listener({"type": "notice", "message": message}))
+    return {"task": None, "args": [text, *others], "warnings": warnings}
+
+
+def _held(stored: StoredRun | None) -> Step:
+    if stored is None:
+        raise WrongCall(
+            "`accept=True` needs a stored run's id as `resume`. With a proof, pass the result's `held`."
+        )
+    if not (stored.outcome and "held" in stored.outcome):
+        raise nothing_held()
+    return stored.outcome["held"]
 
 
 def _located(name: object, store: Store) -> tuple[Any, StoredRun | None]:

@@ -29,16 +29,18 @@ from wearer.policy.consent import describe, stated_price
 from wearer.ports import Need, Ports
 from wearer.runs import wearing
 from wearer.runs.evidence import to_bundle
+from wearer.runs.export import exportable
 from wearer.runs.giving import with_given
 from wearer.runs.run import Outcome, Run
 from wearer.runs.verification import caveat, failed_verdict
+from wearer.runs.warnings import run_warnings
 from wearer.shapes import operations as op
 from wearer.shapes.documents import Document
 from wearer.shapes.events import WearEvent
 from wearer.shapes.hermits import Connection, FoundJson, PassageJson, Preview, Recheck, Sheet, ToolDeclaration
 from wearer.shapes.needs import NeedJson
 from wearer.shapes.notes import Note
-from wearer.shapes.records import Claim
+from wearer.shapes.records import Bundle, Claim
 from wearer.shapes.sources import SourceJson
 from wearer.shells.doctrine import passages
 from wearer.shells.python import as_passages, looks_like_python, without_source
@@ -91,6 +93,8 @@ class Service:
             "run": self.op_run,
             "replay": self.op_replay,
             "claim": self.op_claim,
+            "exportable": self.op_exportable,
+            "warnings": lambda given: run_warnings(given["steps"]),
             "keep_note": self.op_keep_note,
             "notes": self.op_notes,
             "whole_task": lambda given: with_given([given["task"]], given)[0][0],
@@ -183,7 +187,13 @@ class Service:
                 )
             except Refused as error:
                 refusal = Outcome(error.status, error=error).to_json()
-                return {**refusal, "end": None, "fingerprint": "", "verdict": failed_verdict(error)}
+                return {
+                    **refusal,
+                    "end": None,
+                    "fingerprint": "",
+                    "warnings": [],
+                    "verdict": failed_verdict(error),
+                }
         outcome = self._run.advance()
         return {**_ending(self._run, outcome), "verdict": self._run.verdict(outcome)}
 
@@ -191,9 +201,15 @@ class Service:
         try:
             recorded = self._name(given).recorded
         except Refused as error:
-            return {"proof": None, "caveat": "", "verdict": failed_verdict(error)}
+            return {"proof": None, "caveat": "", "warnings": [], "verdict": failed_verdict(error)}
         assert recorded
-        return {"proof": recorded[1].bundle(), "caveat": caveat(recorded[1].steps), "verdict": None}
+        proof, steps = recorded[1].bundle(), recorded[1].steps
+        return {"proof": proof, "caveat": caveat(steps), "warnings": run_warnings(steps), "verdict": None}
+
+    def op_exportable(self, given: op.HermitInput) -> Bundle:
+        recorded = self._name(given).recorded
+        assert recorded
+        return exportable(recorded[1])
 
     def op_keep_note(self, given: op.KeepNoteInput) -> Note:
         from wearer.notes.keeping import keep
@@ -231,7 +247,10 @@ class Service:
 
     def _terms(self, given: op.RunInput) -> wearing.Terms:
         named = self._name(given, resuming=True)
-        terms = wearing.Terms(*named.hermit, given, named.recorded[1] if named.recorded else None)
+        earlier = named.recorded[1] if named.recorded else None
+        if earlier:
+            earlier.private = {notes["n"]: notes for notes in given["private_notes"]}
+        terms = wearing.Terms(*named.hermit, given, earlier)
         require_confinable(terms.approvals)
         return terms
 
@@ -271,4 +290,5 @@ def _evidence(given: op.EvidenceInput) -> list[str]:
 
 
 def _ending(run: Run, outcome: Outcome) -> op.Ending:
-    return {**outcome.to_json(), "end": run.journal.end, "fingerprint": run.journal.fingerprint}
+    end, fingerprint = run.journal.end, run.journal.fingerprint
+    return {**outcome.to_json(), "end": end, "fingerprint": fingerprint, "warnings": run.warnings}

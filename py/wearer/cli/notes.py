@@ -64,7 +64,11 @@ def line(note: Note) -> str:
 
 def _remarks(note: Note) -> list[str]:
     edited = ["It rests on a person's edit."] if note["edited"] else []
-    return [*edited, *(f"Flagged: {flag['message']}" for flag in note["flags"])]
+    return [
+        *edited,
+        *(f"Warning: {each}" for each in note["warnings"]),
+        *(f"Flagged: {flag['message']}" for flag in note["flags"]),
+    ]
 
 
 def _listing(notes: list[Note], as_json: bool, if_none: str) -> str:

@@ -19,10 +19,12 @@ from wearer.cli.granting import (
 from wearer.cli.models import add_model_arguments, chosen_brain, no_model
 from wearer.cli.naming import add_card_arguments, named_hermit
 from wearer.cli.terminal import say, stoppable, write_output
-from wearer.cli.text import FILE_HELP, read_and_report
+from wearer.cli.text import FILE_HELP, document_file
 from wearer.cli.turns import show_turn
 from wearer.errors import Code, Refused, WearerError, WrongCall, quoted
 from wearer.native.proof_files import require_writable, save_proof
+from wearer.runs.export import exportable
+from wearer.runs.proof import read_proof
 from wearer.shapes.events import WearEvent
 from wearer.shapes.options import EndpointJson
 from wearer.shapes.records import NOT_GRANTED, Proof, Step
@@ -41,7 +43,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "args", metavar="TASK", nargs="*", default=[], help="the task; further words are further arguments"
     )
-    parser.add_argument("--task-file", metavar="FILE", help=f"{FILE_HELP}. Its text comes before any TASK")
+    parser.add_argument(
+        "--task-file",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help=f"{FILE_HELP}. The text of each comes before any TASK",
+    )
     parser.add_argument(
         "--note", metavar="ID", action="append", default=[], help="put this note after the task"
     )
@@ -53,6 +61,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--turns", action="store_true", help="be its model: print each prompt, for `wearer reply` to answer"
     )
     parser.add_argument("--resume", metavar="FILE|RUN", help="go on from this proof, or this stored run")
+    parser.add_argument(
+        "--accept", action="store_true", help="with --resume RUN, take the unfinished reply that it holds"
+    )
     parser.add_argument("--no-keep", action="store_true", help="leave the run out of the history")
     add_report_arguments(parser)
 
@@ -77,11 +88,17 @@ def perform(options: argparse.Namespace) -> int:
             if not options.json:
                 raise
             result, printed = Result.of(not_begun(error)), True
+        say_warnings(result)
         if result.error:
             say(f"wearer: {result.status}: {result.error.message}")
         if _failed_with_no_task(result):
             say('wearer: It was given no task. If it needs one: wearer run CARD "THE TASK"')
-        if result.run and result.proof and not result.proof["end"]:
+        if result.run and result.held:
+            say(f"wearer: This run is kept. To ask again: wearer run --resume {result.run}")
+            say(
+                f"wearer: To read the reply: wearer runs show {result.run}. To take it, resume with --accept."
+            )
+        elif result.run and result.proof and not result.proof["end"]:
             say(f"wearer: This run is kept. To go on: wearer run --resume {result.run}")
         elif result.run and not printed:
             say(f"wearer: This run is kept. To see its output: wearer runs show {result.run}")
@@ -92,6 +109,11 @@ def perform(options: argparse.Namespace) -> int:
             if options.json:
                 printed = write_output("stdout", json.dumps(result.to_json()) + "\n")
     return 0 if result.status == "done" and printed else 1
+
+
+def say_warnings(result: "Result") -> None:
+    for warning in result.warnings:
+        say(f"wearer: warning: {warning}")
 
 
 def _failed_with_no_task(result: "Result") -> bool:
@@ -130,10 +152,14 @@ def _given(options: argparse.Namespace) -> dict[str, Any]:
             say("wearer: This shell has no card, so nothing vouches for where it came from.")
     if options.record:
         require_writable(options.record)  # fails now, and not after the model has been paid
-    first = [] if options.task_file is None else [read_and_report(options.task_file)["text"]]
+    if options.accept and not (options.resume or "").isalnum():
+        raise WrongCall(
+            "--accept needs --resume with the id of a stored run, as a proof holds no such reply."
+        )
+    task = {"task_file": list(map(document_file, options.task_file)) or None, "args": options.args}
     naming = {name: getattr(options, name) for name in ("card", "index", "shell", "hash", "resume", "follow")}
     allowed = {**granted(options), "pay": spending_limit(options)}
-    return {**naming, "args": [*first, *options.args], "notes": options.note, **allowed}
+    return {**naming, **task, "notes": options.note, "accept": options.accept, **allowed}
 
 
 def _first_turn(options: argparse.Namespace) -> "Turn":
@@ -151,6 +177,7 @@ def _first_turn(options: argparse.Namespace) -> "Turn":
 
 def conclude_turn(turn: "Turn", options: argparse.Namespace) -> int:
     """Prints it, and gives the exit status."""
+    say_warnings(turn)
     try:
         if options.record and turn.proof:
             record(options.record, turn.proof, turn.status == "done")
@@ -162,28 +189,25 @@ def conclude_turn(turn: "Turn", options: argparse.Namespace) -> int:
 
 
 def reporter(options: argparse.Namespace) -> Callable[[WearEvent], None]:
-    about_data: set[str] = set()
-
     def report(event: WearEvent) -> None:
         if event["type"] == "notice":
             say(f"wearer: {event['message']}")
         elif event["type"] == "retry":
             say(f"wearer: The model failed: {event['message']} Trying again in {event['seconds']:g} s.")
         elif event["type"] == "step":
-            _report(event["step"], options.verbose, about_data)
+            _report(event["step"], options.verbose)
 
     return report
 
 
 def record(path: Path, proof: Proof, succeeded: bool) -> None:
-    written = save_proof(path, proof, succeeded)
+    written = save_proof(path, exportable(read_proof(proof)[1]), succeeded)
     if written != path:
         instead = f" This run's proof is in {written}." if written else ""
         say(f"wearer: {path} was left as it is, as this run did not succeed.{instead}")
 
 
-def _report(step: Step, verbose: bool, about_data: set[str]) -> None:
-    """`about_data` has the queries' warnings so far, as each query of a table repeats them."""
+def _report(step: Step, verbose: bool) -> None:
     if verbose:
         say(f"wearer: step {step['n']}, {step['import']}, answered by {step['by']} in {step['ms']} ms")
     if step["allowed"] == NOT_GRANTED:
@@ -193,9 +217,3 @@ def _report(step: Step, verbose: bool, about_data: set[str]) -> None:
         say(f"wearer: Step {step['n']}, {quoted(step['request'])}: {receipt}")
     elif price := step["notes"].get("price"):
         say(f"wearer: Step {step['n']} costs {quoted(price)}. To pay, set a limit with --pay or --pay-sats.")
-    if (warning := step["notes"].get("warning")) and warning not in about_data:
-        say(f"wearer: Step {step['n']}: {warning.removesuffix('.')}.")
-        if step["import"] == "query":
-            about_data.add(warning)
-    if size := step["notes"].get("cut_from"):
-        say(f"wearer: Reply {step['n']} was {size:,} bytes long, and was cut to fit the hermit's buffer.")

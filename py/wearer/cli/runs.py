@@ -7,12 +7,13 @@ from pathlib import Path
 
 import wearer
 from wearer.cli import notes
-from wearer.cli.run import record
+from wearer.cli.run import record, say_warnings
 from wearer.cli.terminal import inert, say, write_output
 from wearer.errors import WrongCall, quoted
 from wearer.native.proof_files import proof_text
 from wearer.runs.proof import read_proof
 from wearer.shapes.records import Bundle
+from wearer.steps.asking import marked
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +48,7 @@ def perform(options: argparse.Namespace) -> int:
     assert result.proof
     if options.action == "show":
         return _print(json.dumps(result.to_json()) + "\n") if options.json else _show(result)
-    proof = _with_evidence(options.run) if options.evidence else result.proof
+    proof = _with_evidence(options.run) if options.evidence else wearer.export_run(options.run)
     if options.file:
         record(options.file, proof, result.status == "done")
         return 0
@@ -59,7 +60,10 @@ def _with_evidence(run: str) -> Bundle:
 
     bundle = wearer.export_run(run, evidence=True)
     for fingerprint in absent(read_proof(bundle)[1]):
-        say(f"wearer: The earlier run {fingerprint[:12]} is left out: it is not stored, or is too far back.")
+        say(
+            f"wearer: The earlier run {fingerprint[:12]} is left out: it is not stored, is too far back, "
+            "or holds a model's reasoning."
+        )
     return bundle
 
 
@@ -83,5 +87,9 @@ def _show(result: "wearer.Result") -> int:
         say(f"  {step['n']}. {step['import']} {quoted(step['request'], 60)} gave {quoted(step['reply'], 60)}")
     if result.error:
         say(result.error.message)
+    if result.held:
+        say(f"The reply that it holds at step {result.held['n']}:\n{marked(result.held['reply'])}")
     write_output("stderr", result.stderr)
-    return _print(result.stdout)
+    status = _print(result.stdout)
+    say_warnings(result)
+    return status

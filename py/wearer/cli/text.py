@@ -3,10 +3,10 @@
 import argparse
 import json
 import sys
+from typing import BinaryIO
 
 from wearer.cli.terminal import say, write_output
 from wearer.errors import Code, Refused
-from wearer.shapes.documents import Document
 
 FILE_HELP = "a PDF, Word, HTML, Markdown or text file; - is stdin"
 
@@ -17,7 +17,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def perform(options: argparse.Namespace) -> int:
-    document = read_and_report(options.file)
+    from wearer.native.documents import notices, read_document
+
+    document = read_document(document_file(options.file))
+    for notice in notices(document):
+        say(f"wearer: {notice}")
     return (
         0
         if write_output("stdout", (json.dumps(document) if options.json else document["text"]) + "\n")
@@ -25,13 +29,7 @@ def perform(options: argparse.Namespace) -> int:
     )
 
 
-def read_and_report(file: str) -> Document:
-    """Reads a file or stdin, and says on stderr what was read."""
-    from wearer.native.documents import notices, read_document
-
-    if file == "-" and sys.stdin is None:
+def document_file(name: str) -> str | BinaryIO:
+    if name == "-" and sys.stdin is None:
         raise Refused(Code.BAD_FILE, "Standard input is closed. Name a file.")
-    document = read_document(sys.stdin.buffer, "stdin") if file == "-" else read_document(file)
-    for notice in notices(document):
-        say(f"wearer: {notice}")
-    return document
+    return sys.stdin.buffer if name == "-" else name

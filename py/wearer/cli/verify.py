@@ -35,6 +35,8 @@ def perform(options: argparse.Namespace) -> int:
     )
     print(inert(f"{verdict.headline}. {verdict.reason}"))
     if verdict.ok:
+        for warning in verdict.warnings:
+            print(inert(f"Warning: {warning}"))
         print(f"Fingerprint: {verdict.fingerprint}")
         if os.path.isfile(options.proof):  # noqa: PTH113 (never raises)
             _show_if_page(Path(options.proof))

@@ -32,6 +32,8 @@ class LocalChoices(TypedDict, total=False):
     budget: Any
     pay: Any
     rewind: Any
+    accept: Any
+    warnings: Any
 
     resume: Any  # a proof, or its Path
     ledger_home: Path  # for a worker whose own home may be another

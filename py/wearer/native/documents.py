@@ -1,8 +1,9 @@
 """Reads the file that a caller names as a task."""
 
 import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from wearer import documents
 from wearer.documents.reading import MAX_FILE
@@ -31,7 +32,24 @@ def read_document(file: DocumentFile, name: str | None = None) -> Document:
         ) from None
     if not isinstance(data, bytes):
         raise WrongCall("A document must be a path, bytes, or a file opened in binary mode.")
-    return documents.read_document(data, name or Path(str(getattr(file, "name", "The document"))).name)
+    own_name = Path(str(getattr(file, "name", "The document"))).name.replace("<stdin>", "stdin")
+    return documents.read_document(data, name or own_name)
+
+
+def read_task(
+    files: DocumentFile | Sequence[DocumentFile], tell: Callable[[str], None]
+) -> tuple[str, list[str]]:
+    """The documents' texts in order, with a blank line between, and their warnings."""
+    several = list(files) if isinstance(files, list | tuple) else [cast(DocumentFile, files)]
+    if not several:
+        raise WrongCall("`task_file` is an empty list. Name a document, or leave it out.")
+    read = [read_document(file) for file in several]
+    warnings = []
+    for n, document in enumerate(read, 1):
+        for notice in notices(document):
+            tell(notice)
+        warnings += [f"Document {n}: {each}" if read[1:] else each for each in document["warnings"]]
+    return "\n\n".join(document["text"] for document in read), warnings
 
 
 def notices(document: Document) -> list[str]:

@@ -15,7 +15,7 @@ from wearer.datasets.load import load
 from wearer.errors import Code, Paused, Refused, Stopped, WearerError, WrongCall, quoted
 from wearer.native.choices import LocalChoices
 from wearer.native.engine import WasmtimeEngine
-from wearer.native.keeping import Keeping, terms_to_keep
+from wearer.native.keeping import Keeping, private_notes, terms_to_keep
 from wearer.native.obtaining import earlier_shell, obtain, recorded
 from wearer.native.places import home
 from wearer.native.roster import require_as_mounted
@@ -117,7 +117,13 @@ def _ports(caller: Caller) -> tuple[Ports, Watchdog]:
 
 def not_begun(error: WearerError, resume: object = None) -> ResultJson:
     given = None if error.status == "refused" or isinstance(resume, Path) else cast(Proof | None, resume)
-    return {**Outcome(error.status, error=error).to_json(), "stdout": "", "stderr": "", "proof": given}
+    return {
+        **Outcome(error.status, error=error).to_json(),
+        "stdout": "",
+        "stderr": "",
+        "warnings": [],
+        "proof": given,
+    }
 
 
 def perform(
@@ -128,7 +134,9 @@ def perform(
     def save(now: Proof, outcome: OutcomeJson | None = None, output: Output = ("", "")) -> None:
         # An end is stored only once this process has reached it.
         if keeping and (not now["end"] or (run.ended and outcome)):
-            keeping.save(Progress(now, shell, terms_to_keep(terms, choices), outcome, output))
+            keeping.save(
+                Progress(now, shell, terms_to_keep(terms, choices), outcome, output, run.journal.private)
+            )
 
     def listener(event: WearEvent) -> None:
         # The guest waits for this, so it gets no reply that is not committed.
@@ -154,6 +162,7 @@ def perform(
                 require_as_mounted(card, store)
         else:
             card, shell, earlier = recorded(resume, choices, store, resuming=True)
+            earlier.private = private_notes(store, keeping.id if keeping else None, earlier) if store else {}
         shell = _only_copy(shell)
         terms = wearing.Terms(card, shell, cast(Choices, choices), earlier)
         if price := stated_price(card):
@@ -177,7 +186,7 @@ def perform(
         # SQLite's memory is limited for the whole process, and the collector may be many runs away.
         for dataset in loaded if watchdog.guest_ended else ():
             dataset.connection.close()
-    return {**outcome, "stdout": stdout, "stderr": stderr, "proof": final}
+    return {**outcome, "stdout": stdout, "stderr": stderr, "warnings": run.warnings, "proof": final}
 
 
 def wear(

@@ -10,11 +10,12 @@ from wearer.errors import Code, Refused, quoted
 from wearer.native.choices import LocalChoices
 from wearer.native.places import LIGHTNING_VARIABLE, WALLET_VARIABLE, home
 from wearer.native.store import ID_LENGTH, Progress, Store, StoredRun, StoredTerms
+from wearer.runs.journal import Journal
 from wearer.runs.wearing import Terms
 from wearer.shapes.events import WearEvent
 from wearer.shapes.options import BudgetJson, SecretJson
 from wearer.shapes.payments import PayJson
-from wearer.shapes.records import BY_CALLER
+from wearer.shapes.records import BY_CALLER, PrivateNotes
 
 
 class Keeping:
@@ -42,6 +43,18 @@ class Keeping:
             self._listener({"type": "kept", "id": self.id})
 
 
+def private_notes(store: Store, run_id: str | None, earlier: Journal) -> dict[int, PrivateNotes]:
+    """Those stored with the steps that this record shares with a stored run."""
+    try:
+        stored = store.read(run_id or earlier.start["hash"][:ID_LENGTH])
+    except Refused:
+        return {}
+    shared = {
+        step["n"] for step, own in zip(stored.proof["steps"], earlier.steps, strict=False) if step == own
+    }
+    return {n: notes for n, notes in stored.private.items() if n in shared}
+
+
 def terms_to_keep(terms: Terms, choices: LocalChoices) -> StoredTerms:
     """Never a key or a secret."""
     return {
@@ -51,6 +64,7 @@ def terms_to_keep(terms: Terms, choices: LocalChoices) -> StoredTerms:
         "approvals": choices.get("approvals") or {},
         "data": [str(path.absolute()) for path in (choices.get("grants") or {}).get("query") or []],
         "secrets": [each | {"value": ""} for each in choices.get("secrets") or [] if each.get("variable")],
+        "warnings": terms.warnings,
         "by_turns": bool(terms.brain and terms.brain.name == BY_CALLER),
     }
 
@@ -126,6 +140,7 @@ def restored(choices: LocalChoices, terms: StoredTerms) -> LocalChoices:
         "grants": _over({"http_get": terms.get("hosts", []), "query": data}, choices.get("grants")),
         "budget": _over(terms.get("budget", {}), choices.get("budget")),
         "approvals": _over(terms.get("approvals", {}), choices.get("approvals")),
+        "warnings": terms.get("warnings", []),
     }
 
 

@@ -41,6 +41,7 @@ def notebook(store: Store, only: list[Note] | None = None) -> Notebook:
                     "fingerprint": fingerprint,
                     "given": run.given,
                     "datasets": datasets,
+                    "warnings": stored.warnings,
                     "files_now": now,
                 }
         return {"fingerprint": fingerprint, "given": [], "datasets": [], "refuted": True}

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import sqlite3
+from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 from wearer.errors import Code, Refused, quoted
@@ -13,10 +14,11 @@ from wearer.native.mount import Mount
 from wearer.native.places import home
 from wearer.ports import now_ms
 from wearer.runs.journal import format_of
+from wearer.runs.warnings import run_warnings
 from wearer.shapes.notes import Note
 from wearer.shapes.options import KeptTerms, SecretJson
 from wearer.shapes.payments import PayJson
-from wearer.shapes.records import End, OutcomeJson, Proof, Start, Step
+from wearer.shapes.records import End, OutcomeJson, PrivateNotes, Proof, Start, Step
 from wearer.shells.shell import Shell
 
 ID_LENGTH = 12
@@ -39,6 +41,11 @@ class StoredRun(NamedTuple):
     terms: StoredTerms
     outcome: OutcomeJson | None  # None while it is live, or after it was killed
     output: Output
+    private: dict[int, PrivateNotes]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.terms.get("warnings", []), *run_warnings(self.proof["steps"])]
 
 
 class Listed(NamedTuple):
@@ -60,6 +67,7 @@ class Progress(NamedTuple):
     terms: StoredTerms
     outcome: OutcomeJson | None = None
     output: Output = ("", "")
+    private: Mapping[int, PrivateNotes] = {}
 
 
 class Store:
@@ -96,7 +104,8 @@ class Store:
             run = _insert(db, run_id, progress) if run is None else run
             for n, entry in enumerate(chain[stored:], stored):
                 kind = "start" if n == 0 else "step" if n <= len(proof["steps"]) else "end"
-                values = run, n, entry["hash"], kind, json.dumps(entry)
+                beside = {"private": progress.private[n]} if kind == "step" and n in progress.private else {}
+                values = run, n, entry["hash"], kind, json.dumps({**entry, **beside})
                 db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", values)
             _update(db, run, progress)
         return run_id
@@ -112,9 +121,10 @@ class Store:
             fingerprint = chain[-1]["hash"]
             end = chain.pop() if rows[-1][0] == "end" else None
             start, *steps = chain
+            private = {step["n"]: step.pop("private") for step in steps if "private" in step}
             proof = Proof(format=format_of(start), fingerprint=fingerprint, start=start, steps=steps, end=end)
             output = (end["stdout"], end["stderr"]) if end else _output(db, run)
-            return StoredRun(run_id, proof, json.loads(terms), json.loads(outcome), output)
+            return StoredRun(run_id, proof, json.loads(terms), json.loads(outcome), output, private)
 
     def listing(self) -> list[Listed]:
         """Newest first."""

@@ -16,10 +16,18 @@ class _Fault(NamedTuple):
 
 
 def reviewed(book: Notebook) -> list[Note]:
-    """Each note with its flags, newest first."""
+    """Each note with its flags and its run's warnings, newest first."""
     faults = _Faults(book)
     notes = sorted(book["notes"], key=lambda note: -note["kept_ms"])
-    return [{**note, "flags": _flags(note, faults.of_note(note))} for note in notes]
+    warnings = {run["fingerprint"]: run.get("warnings", []) for run in book["runs"]}
+    return [
+        {
+            **note,
+            "flags": _flags(note, faults.of_note(note)),
+            "warnings": warnings.get(note["fingerprint"], []),
+        }
+        for note in notes
+    ]
 
 
 def resting_on(fingerprint: str, book: Notebook) -> list[Note]:

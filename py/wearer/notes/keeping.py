@@ -50,7 +50,15 @@ def keep(run: Journal, verdict: VerdictJson, request: NoteRequest) -> Note:
     names += [name for note in request.get("kept", []) if note["id"] == own for name in note["replaces"]]
     replaces = sorted(set(names) - {own})
     task = " ".join(run.start["args"])[:_TASK_KEPT]
-    return {"id": own, **cited, "task": task, "kept_ms": now_ms(), "replaces": replaces, "flags": []}
+    return {
+        "id": own,
+        **cited,
+        "task": task,
+        "kept_ms": now_ms(),
+        "replaces": replaces,
+        "flags": [],
+        "warnings": [],
+    }
 
 
 def _text(run: Journal, step: int | None, passage: str | None) -> str:

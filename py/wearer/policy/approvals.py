@@ -26,8 +26,14 @@ class Approvals:
     """A scope is "infer", "query", or a granted host."""
 
     def __init__(
-        self, policy: object, hosts: Sequence[Host], remembered: Sequence[RememberedGrant], card: Card
+        self,
+        policy: object,
+        hosts: Sequence[Host],
+        remembered: Sequence[RememberedGrant],
+        card: Card,
+        private: bool = False,
     ) -> None:
+        """With `private`, a URL could carry off the wearer's own material, so the default is to ask."""
         if not isinstance(policy, dict | None) or any(mode not in MODES for mode in (policy or {}).values()):
             raise WrongCall('`approvals` must map imports and hosts to "allow", "ask" or "deny".')
         self._modes = {key: mode for key, mode in (policy or {}).items() if key in CAPABILITIES}
@@ -36,10 +42,11 @@ class Approvals:
         self.hosts = list(
             dict.fromkeys([*hosts, *(h for h in named if any(each.includes(h) for each in hosts))])
         )
+        otherwise = self._modes.get("http_get", "ask" if private else "allow")
         for host in self.hosts:
             wider = [each for each in named if each.includes(host)]
             closest = max(wider, key=lambda each: (len(each.origin.host), each == host), default=None)
-            self._modes[str(host)] = named[closest] if closest else self._modes.get("http_get", "allow")
+            self._modes[str(host)] = named[closest] if closest else otherwise
         self._card = card
         self._for_this_run: set[str] = set()
         # The receipt for each scope that has been remembered. Whether it still is, only the host knows.

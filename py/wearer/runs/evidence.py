@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from wearer.cards.card import Card
 from wearer.errors import quoted
 from wearer.runs.journal import MAX_EVIDENCE, Journal
-from wearer.runs.verification import EDITED, listed
+from wearer.runs.verification import EDITED
+from wearer.runs.warnings import inherited
 from wearer.shapes.records import Citation, VerdictJson
+from wearer.text import listed
 
 
 def to_bundle(given: Sequence[Citation], given_to: Callable[[str], Sequence[Citation] | None]) -> list[str]:
@@ -39,7 +41,7 @@ def chain_verdict(
     """
     if not (own["ok"] and run.given):
         return own
-    by_hand = []
+    by_hand, warnings = [], list(own["warnings"])
     for card, earlier in run.evidence:
         verdict = replayed(card, earlier)
         if not verdict["ok"]:
@@ -48,6 +50,7 @@ def chain_verdict(
             reason = f"This run follows from its shell, but it rests on {name}, which {how}."
             return {**verdict, "reason": f"{reason} {verdict['reason']}", "step": None}
         by_hand += [earlier.fingerprint] if verdict["by_hand"] else []
+        warnings += inherited(earlier.fingerprint, verdict["warnings"])
     checked, unchecked = [earlier.fingerprint for _, earlier in run.evidence], absent(run)
     edited = list(dict.fromkeys(each["fingerprint"] for each in run.given if each["edited"]))
     sentences = {
@@ -62,6 +65,7 @@ def chain_verdict(
         **own,
         "headline": EDITED if edited else own["headline"],
         "reason": " ".join([own["reason"], *said]),
+        "warnings": warnings,
         "checked_runs": checked,
         "unchecked_runs": unchecked,
     }

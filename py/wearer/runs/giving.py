@@ -3,16 +3,22 @@
 from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.runs import citations
 from wearer.runs.proof import is_citation, read_proof
+from wearer.runs.warnings import inherited, run_warnings
 from wearer.shapes.options import Giving
 from wearer.shapes.records import Citation, CitedNote
 
 
-def with_given(args: list[str], choices: Giving) -> tuple[list[str], list[Citation]]:
-    """The arguments as the hermit gets them, and what its proof cites."""
+def with_given(args: list[str], choices: Giving) -> tuple[list[str], list[Citation], list[str]]:
+    """The arguments as the hermit gets them, what its proof cites, and the warnings that come with that."""
     notes, followed = picked(choices.get("notes")), choices.get("follow")
     if not notes and followed is None:
-        return args, []
+        return args, [], []
     task, given = "".join(args[:1]), list[Citation]()
+    warnings = [
+        warning
+        for note in choices.get("notes") or ()
+        for warning in inherited(note["fingerprint"], note.get("warnings", []))
+    ]
     if followed is not None:
         _, earlier = read_proof(followed)
         if not earlier.end:
@@ -21,10 +27,11 @@ def with_given(args: list[str], choices: Giving) -> tuple[list[str], list[Citati
             raise Refused(Code.BAD_TASK, "A follow-up needs a question. Give one as the task.")
         task = citations.conversation(earlier) + task
         given.append(citations.follow(earlier))
+        warnings += inherited(earlier.fingerprint, run_warnings(earlier.steps))
     given += notes
     if len(given) > citations.MAX_CITATIONS:
         raise Refused(Code.BAD_NOTE, f"A task can cite {citations.MAX_CITATIONS} notes and runs. Pick fewer.")
-    return ["\n\n".join(filter(None, [task, citations.notes_text(notes)])), *args[1:]], given
+    return ["\n\n".join(filter(None, [task, citations.notes_text(notes)])), *args[1:]], given, warnings
 
 
 def picked(notes: object) -> list[CitedNote]:

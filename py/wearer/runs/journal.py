@@ -11,7 +11,17 @@ from wearer.cards.card import Card
 from wearer.errors import Code, Failed
 from wearer.ports import now_ms
 from wearer.shapes.hermits import DataFile
-from wearer.shapes.records import Bundle, Citation, End, Proof, Start, Step
+from wearer.shapes.records import (
+    PRIVATE_NOTES,
+    Bundle,
+    Citation,
+    End,
+    Notes,
+    PrivateNotes,
+    Proof,
+    Start,
+    Step,
+)
 
 FORMAT = 2  # the newest
 MAX_EVIDENCE = 100  # earlier runs in a bundle
@@ -41,6 +51,10 @@ def with_evidence(proof: Proof, evidence: list[Proof]) -> Bundle:
     return cast(Bundle, {**proof, "evidence": evidence} if evidence else proof)
 
 
+def public_notes(notes: Notes) -> Notes:
+    return cast(Notes, {name: note for name, note in notes.items() if name not in PRIVATE_NOTES})
+
+
 def _written_size(entry: object) -> int:
     """At least what an entry takes in a file from either host: escaped to ASCII, and indented."""
     return len(json.dumps([[entry]], indent=1))
@@ -51,6 +65,7 @@ class Journal:
         self.start = start
         self.steps = steps
         self.end = end
+        self.private: dict[int, PrivateNotes] = {}  # by step
         self.evidence: list[tuple[Card, Journal]] = []  # the earlier runs, if it was read from a bundle
 
     @classmethod
@@ -98,12 +113,21 @@ class Journal:
         """For the longest reply to `request`, so that no call is paid for that could not be recorded."""
         self._require(_LONGEST_ESCAPE * (len(request) + self.start["card"]["buffer_bytes"]))
 
-    def append(self, fields: Mapping[str, object]) -> Step:
+    def next_step(self, fields: Mapping[str, object]) -> Step:
         numbered = {"n": len(self.steps) + 1, **fields}
-        step = cast(Step, {**numbered, "hash": link(self.head, numbered)})
+        return cast(Step, {**numbered, "hash": link(self.head, numbered)})
+
+    def append(self, fields: Mapping[str, object]) -> Step:
+        step = self.next_step(fields)
         self._size = self._require(_written_size(step))
         self.steps.append(step)
         return step
+
+    def keep_private(self, notes: Notes) -> None:
+        """Those of the next step's notes that stay out of the chain."""
+        if private := {name: note for name, note in notes.items() if name in PRIVATE_NOTES}:
+            n = len(self.steps) + 1
+            self.private[n] = cast(PrivateNotes, {"n": n, **private})
 
     def close(self, fields: Mapping[str, object]) -> None:
         end = cast(End, {**fields, "hash": link(self.head, fields)})

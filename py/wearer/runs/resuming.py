@@ -7,8 +7,9 @@ from wearer.datasets import Dataset, Source
 from wearer.errors import Code, Paused, Refused, WrongCall, quoted
 from wearer.ports import now_ms
 from wearer.runs.journal import Journal
+from wearer.runs.proof import read_proof
 from wearer.shapes.hermits import DataFile
-from wearer.shapes.records import BY_EDIT
+from wearer.shapes.records import BY_EDIT, Step
 from wearer.text import encode, megabytes
 
 
@@ -21,6 +22,7 @@ def rewound(card: Card, journal: Journal, rewind: object) -> Journal:
     branch = Journal.starting({**journal.start, "origin": origin})
     for step in journal.steps[: n - 1]:
         branch.append(step)
+    branch.private = {step: notes for step, notes in journal.private.items() if step < n}
     if reply is not None:
         if len(encode(reply)) > card.buffer_bytes:
             raise Refused(
@@ -29,6 +31,21 @@ def rewound(card: Card, journal: Journal, rewind: object) -> Journal:
         edit = {"reply": reply, "by": BY_EDIT, "allowed": "a rewind", "at": now_ms(), "ms": 0}
         branch.append({**journal.steps[n - 1], **edit, "notes": {}})
     return branch
+
+
+def accepted(journal: Journal, held: object) -> Step:
+    """The reply that a run held when it paused. Its hash ties it to that very place in the chain."""
+    if not isinstance(held, dict):
+        raise WrongCall("`accept` must be the `held` of a paused run's result.")
+    longer = {**journal.proof(), "steps": [*journal.steps, held], "fingerprint": held.get("hash")}
+    try:
+        return read_proof(longer)[1].steps[-1]
+    except Refused:
+        raise nothing_held() from None
+
+
+def nothing_held() -> Refused:
+    return Refused(Code.STALE_REPLY, "This run holds no such reply to accept. Resume it without accepting.")
 
 
 def same_dataset(

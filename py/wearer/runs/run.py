@@ -5,7 +5,7 @@ Pausing, resuming, rewinding and verifying are all this one loop.
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from time import monotonic
 
@@ -14,8 +14,10 @@ from wearer.imports import Answer
 from wearer.policy.budget import Budget, out_of_memory
 from wearer.ports import Ports, now_ms
 from wearer.runs.attempt import Attempt
-from wearer.runs.journal import Journal
+from wearer.runs.journal import Journal, public_notes
 from wearer.runs.output import Output
+from wearer.runs.warnings import run_warnings
+from wearer.shapes.events import EarlierEvent, StepEvent
 from wearer.shapes.hermits import Capability
 from wearer.shapes.records import OutcomeJson, Step
 from wearer.shells.shell import Shell
@@ -34,10 +36,12 @@ class Outcome:
     status: Status
     exit_code: int | None = None
     error: WearerError | None = None
+    held: Step | None = None
 
     def to_json(self) -> OutcomeJson:
         error = self.error.to_json() if self.error else None
-        return {"status": self.status, "exit_code": self.exit_code, "error": error}
+        outcome: OutcomeJson = {"status": self.status, "exit_code": self.exit_code, "error": error}
+        return {**outcome, "held": self.held} if self.held else outcome
 
 
 class Diverged(Failed):
@@ -55,7 +59,10 @@ class Run:
         budget: Budget,
         ports: Ports,
         answer: Callable[[Capability, str], Answer],
+        accepted: Step | None = None,
+        warnings: Sequence[str] = (),
     ) -> None:
+        """`accepted` is the reply that an earlier attempt held. `warnings` are about what it was given."""
         budget.require_memory(journal.start["memory_mb"])
         self.journal = journal
         self.budget = budget
@@ -64,6 +71,9 @@ class Run:
         self._shell = shell
         self._ports = ports
         self._answer = answer
+        self._accepted = accepted
+        self._held: Step | None = None
+        self._given_warnings = warnings
         self._calls = Counter(step["import"] for step in journal.steps)
         self._passed = 0  # steps passed in any attempt
         self._asked_at: tuple[int, float] | None = None  # set while a call waits for its answer
@@ -71,8 +81,12 @@ class Run:
         self.ended = False
         shell.compiled(ports.engine, journal.start["memory_mb"])  # the engine may yet refuse it
         for step in journal.steps:
-            ports.emit({"type": "earlier", "step": step})
-        ports.emit({"type": "start", **journal.proof()})
+            self._tell({"type": "earlier", "step": step})
+        ports.emit({"type": "start", **journal.proof(), "warnings": list(warnings)})
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self._given_warnings, *run_warnings(list(self.journal.steps))]
 
     def advance(self) -> Outcome:
         """After a Need has been met, call it again. A guest that was unwound for it starts over."""
@@ -84,7 +98,7 @@ class Run:
         except WearerError as error:
             if error.code in _OWN_FAULTS:
                 return self._ended(attempt, None, error)
-            return Outcome(error.status, error=error)
+            return Outcome(error.status, error=error, held=self._held)
         if trap is None:
             return self._ended(attempt, 0, None)
         return self._ended(
@@ -92,6 +106,9 @@ class Run:
         )
 
     def _start_over(self) -> Attempt:
+        if accepted := self._accepted:
+            self._accepted = None
+            self._record(accepted)
         self.replayed = 0
         self.output.rewind()
         overrun = self.budget.out_of_time().to_json()
@@ -170,22 +187,33 @@ class Run:
         answer = self._answer(capability, request)
         reply = fit(answer.reply, self.journal.start["card"]["buffer_bytes"])
         cut = {"cut_from": len(encode(answer.reply))} if len(reply) < len(answer.reply) else {}
-        step = self.journal.append(
-            {
-                "import": capability,
-                "request": request,
-                "reply": reply,
-                "by": answer.by,
-                "allowed": answer.allowed,
-                "at": at,
-                "ms": round((monotonic() - began) * 1000),
-                "notes": {**answer.notes, **cut},
-            }
-        )
+        fields = {
+            "import": capability,
+            "request": request,
+            "reply": reply,
+            "by": answer.by,
+            "allowed": answer.allowed,
+            "at": at,
+            "ms": round((monotonic() - began) * 1000),
+            "notes": {**public_notes(answer.notes), **cut},
+        }
+        if answer.doubt:
+            self._held = self.journal.next_step(fields)
+            raise answer.doubt
+        self.journal.keep_private(answer.notes)
+        return self._record(fields)
+
+    def _record(self, fields: Mapping[str, object]) -> Step:
+        step = self.journal.append(fields)
         self._asked_at = None
-        self._calls[capability] += 1
-        self._ports.emit({"type": "step", "step": step, "fingerprint": self.journal.fingerprint})
+        self._calls[step["import"]] += 1
+        self._tell({"type": "step", "step": step, "fingerprint": self.journal.fingerprint})
         return step
+
+    def _tell(self, event: EarlierEvent | StepEvent) -> None:
+        if private := self.journal.private.get(event["step"]["n"]):
+            event["private"] = private
+        self._ports.emit(event)
 
 
 def _exit_error(code: int) -> Failed | None:

@@ -10,13 +10,14 @@ from wearer.ports import Ports
 from wearer.runs.journal import Journal
 from wearer.runs.run import Outcome, Run
 from wearer.runs.shared import DamagedLink
+from wearer.runs.warnings import run_warnings
 from wearer.shapes.hermits import Capability
 from wearer.shapes.records import BY_EDIT, BY_HAND, Lacking, Step, VerdictJson
 from wearer.shells.shell import OtherBytes, Shell
+from wearer.text import listed
 
 NOT_SHOWN = "It does not show that a model or a site really gave those replies."
 EDITED = "Verified, but edited"
-_MOST_NAMED = 12
 
 
 def _unchecked(lacking: Lacking, reason: str = "") -> VerdictJson:
@@ -83,6 +84,7 @@ class Replay(Run):
             "fingerprint": self.journal.fingerprint,
             "edited": edited,
             "by_hand": _answered_by(BY_HAND, steps),
+            "warnings": run_warnings(steps),
         }
 
 
@@ -102,12 +104,6 @@ def _answered_by(who: str, steps: Sequence[Step]) -> list[int]:
 
 def _replies_at(numbers: list[int]) -> str:
     return f"{'replies at steps' if numbers[1:] else 'reply at step'} {listed(numbers)}"
-
-
-def listed(names: Sequence[object]) -> str:
-    more = [f"{len(names) - _MOST_NAMED} more"] if len(names) > _MOST_NAMED else []
-    *first, last = [*map(str, names[:_MOST_NAMED]), *more]
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def failed_verdict(error: WearerError) -> VerdictJson:

@@ -1,6 +1,7 @@
 """From a wearer's choices to a run that is ready to advance. Both entry points come through here."""
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from wearer.brains.choice import read_brain
 from wearer.cards.card import Card
@@ -8,7 +9,7 @@ from wearer.cards.roster import hold_to_pin
 from wearer.datasets import Dataset, Source, with_readings
 from wearer.errors import Code, Refused, WrongCall
 from wearer.imports.http_get import HttpGet
-from wearer.imports.infer import Infer
+from wearer.imports.infer import History, Infer
 from wearer.imports.switchboard import Switchboard
 from wearer.policy.approvals import Approvals
 from wearer.policy.budget import read_budget
@@ -21,6 +22,7 @@ from wearer.runs.giving import with_given
 from wearer.runs.journal import Journal
 from wearer.runs.run import Run
 from wearer.shapes.options import Choices
+from wearer.shapes.records import Step
 from wearer.shells.shell import Shell
 from wearer.urls import BadUrl, parse_url
 
@@ -45,6 +47,25 @@ def _fit_to_pass(args: list[str]) -> list[str]:
     return args
 
 
+def _read_warnings(given: object) -> list[str]:
+    if not isinstance(given, list | None) or not all(isinstance(each, str) for each in given or ()):
+        raise WrongCall("`warnings` must be a list of texts.")
+    return given or []
+
+
+class _WithPrivateNotes:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+
+    @property
+    def steps(self) -> list[Step]:
+        private = self._journal.private
+        return [
+            cast(Step, {**step, "notes": private[step["n"]]}) if step["n"] in private else step
+            for step in self._journal.steps
+        ]
+
+
 class Terms:
     """What the wearer allows a verified hermit. Reading them sends nothing and runs nothing."""
 
@@ -52,9 +73,11 @@ class Terms:
         shell.verify(card)
         self.card = card
         self.shell = shell
-        args, self.given = with_given(read_args(choices), choices)
+        args, self.given, inherited = with_given(read_args(choices), choices)
+        self.warnings = list(dict.fromkeys([*_read_warnings(choices.get("warnings")), *inherited]))
         self.args = _fit_to_pass(args)
         self.earlier = self._going_on(earlier, choices)
+        self.accepted = self._accepted(choices.get("accept"))
         self.reading = choices.get("reading")
         self.budget = read_budget(choices.get("budget"))
         self.finished = bool(self.earlier and self.earlier.end)
@@ -66,7 +89,16 @@ class Terms:
         wanted = (choices.get("grants") or {}).get("http_get")
         self.hosts, self.unasked = grant(card, wanted if "http_get" in shell.capabilities else None)
         remembered = choices.get("remembered", [])
-        self.approvals = Approvals(choices.get("approvals"), self.hosts, remembered, card)
+        self.approvals = Approvals(
+            choices.get("approvals"), self.hosts, remembered, card, bool(choices.get("private"))
+        )
+
+    def _accepted(self, held: object) -> Step | None:
+        if held is None:
+            return None
+        if self.earlier is None:
+            raise WrongCall("`accept` needs the paused run as `resume`.")
+        return resuming.accepted(self.earlier, held)
 
     def _going_on(self, earlier: Journal | None, choices: Choices) -> Journal | None:
         rewind = choices.get("rewind")
@@ -111,12 +143,14 @@ def begin(
         payer = Payer(terms.limit, terms.secrets, ports.ask, journal.start, journal.steps)
     switchboard = Switchboard(terms.approvals, ports.ask, HttpGet(terms.secrets, ports.transport, payer))
     if terms.brain:
-        switchboard.infer = Infer(terms.brain, terms.card, journal, ports).answer
+        switchboard.infer = Infer(
+            terms.brain, terms.card, cast(History, _WithPrivateNotes(journal)), ports
+        ).answer
     if dataset:
         from wearer.imports.query import Query
 
         switchboard.query = Query(dataset, terms.card.buffer_bytes).answer
-    run = Run(terms.shell, journal, terms.budget, ports, switchboard.answer)
+    run = Run(terms.shell, journal, terms.budget, ports, switchboard.answer, terms.accepted, terms.warnings)
     for host in terms.unasked:
         ports.emit({"type": "notice", "message": f"{host} was not granted, as the card does not ask for it."})
     return run

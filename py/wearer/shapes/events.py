@@ -1,10 +1,10 @@
 """What a run reports while it goes on."""
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from wearer.errors import Problem
 from wearer.shapes.hermits import Capability
-from wearer.shapes.records import Proof, Step
+from wearer.shapes.records import PrivateNotes, Proof, Step
 
 Stream = Literal["stdout", "stderr"]
 
@@ -32,12 +32,14 @@ class EarlierEvent(TypedDict):
 
     type: Literal["earlier"]
     step: Step
+    private: NotRequired[PrivateNotes]
 
 
 class StartEvent(Proof):
     """The proof as it stands before the hermit runs."""
 
     type: Literal["start"]
+    warnings: Annotated[list[str], "About what it was given."]
 
 
 class KeptEvent(TypedDict):
@@ -65,6 +67,7 @@ class StepEvent(TypedDict):
     type: Literal["step"]
     step: Step
     fingerprint: Annotated[str, "The proof's, now that it holds this step."]
+    private: NotRequired[PrivateNotes]
 
 
 class RetryEvent(TypedDict):

@@ -22,6 +22,7 @@ class Note(Excerpt):
     kept_ms: int
     replaces: Annotated[list[str], "The ids of the notes that it takes the place of."]
     flags: Annotated[list[Flag], "As of the last review. A stored note has none."]
+    warnings: Annotated[list[str], "Its run's, as of the last review."]
 
 
 class NoteRequest(TypedDict, total=False):
@@ -38,6 +39,7 @@ class KnownRun(TypedDict):
     fingerprint: str
     given: Annotated[list[Citation], "From its start."]
     datasets: Annotated[list[DataFile], "From its start."]
+    warnings: NotRequired[list[str]]
     files_now: NotRequired[Annotated[list[DataFile], "Those at hand today, which are matched by name."]]
     refuted: NotRequired[Annotated[bool, "It was checked again, and does not verify."]]
 

@@ -16,7 +16,7 @@ from wearer.shapes.hermits import (
 )
 from wearer.shapes.notes import KnownRun, Note, Notebook, NoteRequest
 from wearer.shapes.options import BudgetJson, Choices, EndpointJson, Giving, Readings, Reference
-from wearer.shapes.records import Citation, Claim, End, OutcomeJson, VerdictJson
+from wearer.shapes.records import Bundle, Citation, Claim, End, OutcomeJson, PrivateNotes, Step, VerdictJson
 from wearer.shapes.sources import PackedJson, PackProblem, ProjectFile, SourceJson
 from wearer.shapes.steps import Entered, Exchange, Explained, ReplyForm
 
@@ -67,6 +67,7 @@ class ConnectInput(TypedDict):
 
 class RunInput(HermitInput, Choices, AttachInput):
     keep: bool
+    private_notes: Annotated[list[PrivateNotes], "Those stored with the run that is resumed."]
 
 
 class ReplayInput(HermitInput):
@@ -95,6 +96,10 @@ class EvidenceInput(TypedDict):
 
     given: Annotated[list[Citation], "From the proof's start."]
     runs: list[KnownRun]
+
+
+class StepsInput(TypedDict):
+    steps: list[Step]
 
 
 class ToolsInput(TypedDict):
@@ -131,6 +136,7 @@ class Ending(OutcomeJson):
 
     end: End | None
     fingerprint: str
+    warnings: list[str]
 
 
 class ReplayEnding(Ending):
@@ -159,6 +165,8 @@ class Operations(TypedDict):
     run: Callable[[RunInput], Ending]
     replay: Callable[[ReplayInput], ReplayEnding]
     claim: Callable[[HermitInput], Claim]
+    exportable: Callable[[HermitInput], Bundle]
+    warnings: Callable[[StepsInput], list[str]]
     keep_note: Callable[[KeepNoteInput], Note]
     notes: Callable[[NotesInput], list[Note]]
     whole_task: Callable[[TaskInput], str]

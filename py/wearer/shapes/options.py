@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypedDict
 from wearer.shapes.hermits import FileReading
 from wearer.shapes.notes import Note
 from wearer.shapes.payments import PayJson
-from wearer.shapes.records import Proof
+from wearer.shapes.records import Proof, Step
 
 Mode = Literal["allow", "ask", "deny"]
 Dialect = Literal["openai", "responses", "anthropic", "gemini"]
@@ -87,7 +87,12 @@ class RunOptions(Giving, total=False):
     args: list[str]
     secrets: list[SecretJson]
     approvals: Annotated[dict[str, Mode], "By import or host. What is granted and not named is allowed."]
+    private: Annotated[
+        bool, "The task or data is the wearer's own, so a host that is not named is asked for."
+    ]
+    warnings: Annotated[list[str], "Those of the document that the task was read from."]
     rewind: Rewind
+    accept: Annotated[Step, "The reply that the resumed run holds, to go on with as it is."]
     reading: Annotated[Readings, "Overrules the guesses about the files in `grants.query`."]
     budget: BudgetJson
 
@@ -106,5 +111,7 @@ class KeptTerms(TypedDict, total=False):
     """What a stored run remembers of the wearer's choices. Never a key or a secret."""
 
     hosts: list[str]
+    private: bool
+    warnings: Annotated[list[str], "About what it was given. Those about its steps follow from them."]
     budget: BudgetJson
     approvals: dict[str, Mode]

@@ -11,6 +11,8 @@ NOT_GRANTED = "not granted"  # a step's `allowed`, where no grant covered the ca
 BY_EDIT = "the wearer's edit"
 BY_HAND = "the wearer, by hand"
 BY_CALLER = "the caller, turn by turn"  # an agent or a program, as a rule
+WARNING_NOTES = ("cut_from", "truncated", "warning")  # a step with none of these gives no warning
+PRIVATE_NOTES = ("reasoning", "echo_for", "echo")
 PROOF_ELEMENT = '<script type="application/json" id="hermit-proof">'  # holds the proof in a shared page
 
 
@@ -56,7 +58,21 @@ class Start(TypedDict):
     hash: str
 
 
-class Notes(TypedDict, total=False):
+class Reasoning(TypedDict, total=False):
+    """What a model gave besides its reply. Only a proof from an earlier release holds it."""
+
+    reasoning: str
+    echo_for: str
+    echo: Annotated[str, "What the provider needs sent back with this turn, such as its thinking."]
+
+
+class PrivateNotes(Reasoning):
+    """Stored beside a step, and no part of its proof."""
+
+    n: int
+
+
+class Notes(Reasoning, total=False):
     """For the timeline and for resuming. No floats, which hash differently in other languages."""
 
     tokens_in: int
@@ -67,10 +83,7 @@ class Notes(TypedDict, total=False):
     error: bool
     rows: int
     truncated: bool
-    reasoning: str
     warning: str
-    echo_for: str
-    echo: str
     payment: Paying
     receipt: Annotated[str, "The payment in a sentence, or why none was made."]
     payment_id: Annotated[str, "Steps with the same id are tries at one payment."]
@@ -122,9 +135,13 @@ class OutcomeJson(TypedDict):
     status: Status
     exit_code: int | None
     error: Problem | None
+    held: NotRequired[
+        Annotated[Step, "A reply that may not be whole. The hermit gets it only if it is accepted."]
+    ]
 
 
 class ResultJson(OutcomeJson):
+    warnings: list[str]
     stdout: str
     stderr: str
     proof: Proof | None
@@ -143,6 +160,7 @@ class VerdictJson(TypedDict):
     unchecked: NotRequired[Annotated[Lacking, "What the check lacked. The proof may well be honest."]]
     edited: NotRequired[Annotated[list[int], "The steps whose reply was replaced in a rewind."]]
     by_hand: NotRequired[Annotated[list[int], "The steps whose reply a person typed."]]
+    warnings: NotRequired[Annotated[list[str], "Those of a run that verified."]]
     checked_runs: NotRequired[Annotated[list[str], "The earlier runs that were bundled, and verified too."]]
     unchecked_runs: NotRequired[Annotated[list[str], "The earlier runs that are cited, and not bundled."]]
 
@@ -152,4 +170,5 @@ class Claim(TypedDict):
 
     proof: Bundle | None
     caveat: Annotated[str, "Says which replies a person wrote, if any."]
+    warnings: list[str]
     verdict: VerdictJson | None

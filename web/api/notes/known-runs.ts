@@ -3,11 +3,11 @@
 import { lastAttached } from "../files";
 import { readProof } from "../runs/verify";
 import type { KnownRun } from "../shapes";
-import { openRun, runs } from "../storage/history";
+import { readRun, runs } from "../storage/history";
 import type { DataFile, Note, RunSummary } from "../types";
 
 /** By a record's id and the time of its last write. */
-const soundness = new Map<string, boolean>();
+const soundness = new Map<string, string[] | undefined>();
 
 export const endedRuns = async () => (await runs()).filter(({ fingerprint, head }) => fingerprint !== head);
 
@@ -15,12 +15,13 @@ export function known({ fingerprint, start }: Pick<RunSummary, "fingerprint" | "
   return { fingerprint, given: start.given ?? [], datasets: start.datasets };
 }
 
-/** It was replayed when its note was kept, so it verifies still if its chain is whole. */
-async function isSound({ id, updated }: RunSummary) {
+/** It was replayed when its note was kept, so it verifies still if its chain is whole. Only then has it warnings. */
+async function warningsIfSound({ id, updated, terms }: RunSummary) {
   const key = `${id} ${updated}`;
   if (!soundness.has(key)) {
-    const kept = await openRun(id);
-    soundness.set(key, Boolean(kept && (await readProof(kept.proof)).proof));
+    const kept = await readRun(id);
+    const claim = kept && (await readProof(kept.proof));
+    soundness.set(key, claim?.proof ? [...(terms.warnings ?? []), ...claim.warnings] : undefined);
   }
   return soundness.get(key);
 }
@@ -51,9 +52,11 @@ export async function runsBehind(notes: Note[], atHand: DataFile[] = []) {
   for (const fingerprint of cited) {
     const run = byFingerprint.get(fingerprint);
     if (!run) continue;
-    if (await isSound(run)) {
+    const warnings = await warningsIfSound(run);
+    if (warnings) {
       found.push({
         ...known(run),
+        warnings,
         files_now: run.start.datasets.flatMap(({ name }) => files.get(name) ?? []),
       });
       for (const each of run.start.given ?? []) cited.add(each.fingerprint);

@@ -8,7 +8,7 @@ import { proofFile } from "../runs/proof-file";
 import { verify } from "../runs/verify";
 import type { NotesInput } from "../shapes";
 import { database } from "../storage/database";
-import { openRun } from "../storage/history";
+import { readRun } from "../storage/history";
 import type { Bundle, KeepNoteOptions, Note, NoteName, Proof, ReviewOptions, WearOptions } from "../types";
 import { endedRuns, known, runsBehind } from "./known-runs";
 
@@ -38,7 +38,7 @@ export async function review(asked: Pick<NotesInput, "task" | "resting_on">, { f
 
 export async function keep(run: string, { passage, step, until, replaces, signal }: KeepNoteOptions) {
   if (typeof run !== "string") throw new TypeError("keepNote() takes the id of a stored run.");
-  const [record, kept] = [await openRun(run), await stored()];
+  const [record, kept] = [await readRun(run), await stored()];
   if (!record) throw new WearerError("no_run", "That run was deleted, so no note can cite it.");
   const older = replaces ? among(kept, replaces) : null;
   await prepared();
@@ -93,7 +93,7 @@ export async function bundled({ evidence: held = [], ...proof }: Bundle): Promis
   const evidence: Proof[] = [];
   for (const wanted of await perform("evidence", { given, runs: [...ended, ...held].map(known) }, {})) {
     const isWanted = ({ fingerprint }: { fingerprint: string }) => fingerprint === wanted;
-    const earlier = held.find(isWanted) ?? (await openRun(ended.find(isWanted)?.id ?? ""))?.proof;
+    const earlier = held.find(isWanted) ?? (await readRun(ended.find(isWanted)?.id ?? ""))?.proof;
     if (earlier) evidence.push(earlier);
   }
   return evidence.length ? { ...proof, evidence } : proof;

@@ -13,13 +13,16 @@ export async function performRun<K extends "prepare" | "run">(operation: K, aske
   const roster = await mounts();
   const proof = asked.resume == null ? undefined : proofFile(asked.resume);
   const caller: Caller = { ...(proof ? asked : await throughRoster(asked, roster)), proof };
-  const task = operation === "run" ? await taskText(caller) : undefined;
-  const { args, brain, budget, secrets, grants, approvals, rewind, reading, follow } = caller;
+  const { task, warnings = caller.warnings } =
+    operation === "run" ? await taskText(caller) : { task: undefined };
+  const { args, brain, budget, secrets, grants, approvals, rewind, reading, follow, accept } = caller;
   // `wear` has looked them up, and preparing needs none.
   const notes = operation === "run" ? (caller.notes as Note[] | undefined) : undefined;
   const given: RunInput = {
     ...named(caller),
-    ...{ task, args, budget, secrets, approvals, rewind, reading, notes, follow },
+    ...{ task, args, budget, secrets, approvals, rewind, reading, notes, follow, accept, warnings },
+    private: caller.private,
+    private_notes: caller.privateNotes ?? [],
     brain:
       typeof brain === "function" ? { kind: "asked", name: brain.label ?? "a function in the page" } : brain,
     pay: caller.pay,

@@ -6,6 +6,7 @@ import type { Ending, Outcome, Result, WearEvent } from "../shapes";
 import type { WearOptions } from "../types";
 import { requireFeatures } from "../worker/runtime";
 import type { Transcript } from "./transcript";
+import { warningsOf } from "./warnings";
 import { Watchdog } from "./watchdog";
 
 type Supervised = Pick<WearOptions, "signal" | "onEvent" | "approve">;
@@ -34,10 +35,12 @@ export async function supervise(
         return approve(question);
       }),
   };
-  const resulting = ({ status, exit_code, error }: Outcome): Result => ({
+  const resulting = ({ status, exit_code, error, held }: Outcome, warnings: string[]): Result => ({
     status,
     exit_code,
     error,
+    ...(held && { held }),
+    warnings,
     ...transcript.output,
     proof: transcript.proof,
   });
@@ -47,13 +50,14 @@ export async function supervise(
     const ending = await work(supervised);
     if (transcript.proof)
       Object.assign(transcript.proof, { end: ending.end, fingerprint: ending.fingerprint });
-    return { result: resulting(ending) };
+    return { result: resulting(ending, ending.warnings) };
   } catch (failure) {
     if (!(failure instanceof WearerError)) throw failure;
     if (supervised.signal?.aborted && watchdog.computing && isWebKit())
       transcript.add({ type: "notice", message: LINGERS });
+    const warnings = await warningsOf(transcript.proof?.steps ?? [], transcript.givenWarnings);
     return {
-      result: resulting({ status: failure.status, exit_code: null, error: problemOf(failure) }),
+      result: resulting({ status: failure.status, exit_code: null, error: problemOf(failure) }, warnings),
       failure,
     };
   } finally {

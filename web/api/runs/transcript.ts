@@ -1,6 +1,6 @@
 /** Collects what a worker reports, so that a run's record outlives a worker that was ended. */
 
-import type { OutputEvent, Proof, Step, WearEvent } from "../shapes";
+import type { OutputEvent, PrivateNotes, Proof, Step, WearEvent } from "../shapes";
 
 const OUTPUT_BATCH_MS = 30;
 
@@ -8,6 +8,8 @@ export class Transcript {
   readonly output = { stdout: "", stderr: "" };
   /** As Python last reported it. */
   proof: Proof | null = null;
+  givenWarnings: string[] = [];
+  readonly privateNotes: PrivateNotes[] = [];
   private readonly steps: Step[] = [];
   private lastCall = 0;
   private batch: OutputEvent[] = [];
@@ -17,11 +19,13 @@ export class Transcript {
 
   add(event: WearEvent) {
     if (event.type === "output") return this.addOutput(event);
+    if ("private" in event && event.private) this.privateNotes.push(event.private);
     // Earlier steps count only once they have all arrived, so that a Stop cannot leave half of them.
     if (event.type === "earlier") return void this.steps.push(event.step);
     if (event.type === "start") {
-      const { type: _, ...proof } = event;
+      const { type: _, warnings, ...proof } = event;
       this.proof = { ...proof, steps: this.steps };
+      this.givenWarnings = warnings;
       event.steps = [...this.steps];
     }
     if (event.type === "step" && this.proof) {

@@ -1,7 +1,7 @@
 import type { WearerError } from "../errors";
 import { named, perform } from "../perform";
-import { REFUTED, UNCHECKED } from "../shapes";
-import type { Code, ProofSource, Result, Verdict, VerifyOptions, Watching } from "../types";
+import { PRIVATE_NOTES, REFUTED, UNCHECKED } from "../shapes";
+import type { Bundle, Code, ProofSource, Result, Verdict, VerifyOptions, Watching } from "../types";
 import { proofFile } from "./proof-file";
 import { supervise } from "./supervise";
 import { Transcript } from "./transcript";
@@ -36,6 +36,14 @@ function cutShort({ code, message, step }: WearerError): Verdict {
 export async function readProof(source: ProofSource, options: Watching = {}) {
   const proof = proofFile(source);
   return perform("claim", { ...named({}), proof_size: proof.size }, { ...options, proof });
+}
+
+/** A proof as it may be handed on. Only one from an earlier release has a model's hidden reasoning to take out. */
+export async function exportable(bundle: Bundle): Promise<Bundle> {
+  const steps = [bundle, ...(bundle.evidence ?? [])].flatMap((run) => run.steps);
+  if (!steps.some(({ notes }) => PRIVATE_NOTES.some((name) => name in notes))) return bundle;
+  const proof = proofFile(bundle);
+  return perform("exportable", { ...named({}), proof_size: proof.size }, { proof });
 }
 
 /** Says whether a proof's output follows from its shell and its replies. */

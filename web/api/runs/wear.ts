@@ -1,5 +1,6 @@
 import { unlessAborted } from "../errors";
 import { notebook } from "../notes/index";
+import { storedWith } from "../storage/history";
 import { RunWriter } from "../storage/run-writer";
 import type { Result, WearOptions } from "../types";
 import { performRun } from "./perform-run";
@@ -10,9 +11,12 @@ import { Transcript } from "./transcript";
 /** Verifies a hermit and runs it. Resolves for every outcome, and rejects only on a wrong call. */
 export async function wear(asked: WearOptions): Promise<Result> {
   if (typeof asked !== "object" || !asked) throw new TypeError("wear() takes one object of options.");
+  const earlier =
+    asked.resume && typeof asked.resume === "object" && "steps" in asked.resume ? asked.resume : null;
   let shell: Blob | undefined;
   const transcript: Transcript = new Transcript((event) => {
-    if (event.type === "start" && transcript.proof) writer?.begin(transcript.proof, shell);
+    if (event.type === "start" && transcript.proof)
+      writer?.begin(transcript.proof, transcript.privateNotes, event.warnings, shell);
     if (event.type === "step") writer?.stepAdded();
     asked.onEvent?.(event);
   });
@@ -27,8 +31,11 @@ export async function wear(asked: WearOptions): Promise<Result> {
     const notes = hasNotes
       ? await unlessAborted((await notebook()).goingWith({ ...asked, signal }), signal)
       : undefined;
+    const stored = earlier ? await storedWith(earlier).catch(() => undefined) : undefined;
     return performRun("run", {
       ...asked,
+      warnings: asked.warnings ?? stored?.warnings,
+      privateNotes: stored?.private,
       ...supervised,
       notes,
       onShell,
@@ -37,7 +44,5 @@ export async function wear(asked: WearOptions): Promise<Result> {
   });
   await writer?.finish(result);
   // A run that could not go on is still the run that it was.
-  const earlier =
-    asked.resume && typeof asked.resume === "object" && "steps" in asked.resume ? asked.resume : null;
   return { ...result, proof: result.proof ?? (result.status === "refused" ? null : earlier) };
 }

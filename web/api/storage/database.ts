@@ -2,7 +2,7 @@
 
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from "idb";
 import type { Intent, LedgerState } from "../shapes";
-import type { End, Mounted, Note, RunSummary, Step } from "../types";
+import type { End, Mounted, Note, PrivateNotes, RunSummary, Step } from "../types";
 
 export interface RunOutput {
   stdout: string;
@@ -12,7 +12,7 @@ export interface RunOutput {
 
 interface Schema extends DBSchema {
   runs: { key: string; value: RunSummary; indexes: { head: string; shell: string } };
-  steps: { key: [string, number]; value: Step };
+  steps: { key: [string, number]; value: Step & { private?: PrivateNotes } };
   outputs: { key: string; value: RunOutput };
   /** By hash. */
   "run-shells": { key: string; value: ArrayBuffer };

@@ -1,6 +1,6 @@
 /** The runs that this browser has kept. These reject where storage is blocked. */
 
-import type { KeptRun, RunSummary } from "../types";
+import type { KeptRun, PrivateNotes, Proof, RunSummary, Step } from "../types";
 import { database, RUN_STORES, stepsOf } from "./database";
 import { storeLeftovers } from "./leftovers";
 import { eraseRun } from "./run-store";
@@ -43,18 +43,48 @@ export async function runs(words = ""): Promise<RunSummary[]> {
   return all.filter(runMatcher(words)).sort((a, b) => b.updated - a.updated);
 }
 
-export async function openRun(id: string): Promise<KeptRun | undefined> {
+const split = (stored: (Step & { private?: PrivateNotes })[]) => ({
+  steps: stored.map(({ private: _, ...step }) => step),
+  private: stored.flatMap((step) => step.private ?? []),
+});
+
+/** All but its warnings, which may need Python. */
+export async function readRun(id: string): Promise<Omit<KeptRun, "warnings"> | undefined> {
   const reading = (await upToDate()).transaction(RUN_STORES);
-  const [summary, steps, output] = await Promise.all([
+  const [summary, stored, output] = await Promise.all([
     reading.objectStore("runs").get(id),
     reading.objectStore("steps").getAll(stepsOf(id)),
     reading.objectStore("outputs").get(id),
   ]);
   if (!summary) return undefined;
-  const { format, fingerprint, start, status, exit_code, error, terms, follows, listed } = summary;
+  const { format, fingerprint, start, status, exit_code, error, held, terms, follows, listed } = summary;
   const { stdout = "", stderr = "", end = null } = output ?? {};
+  const { steps, ...beside } = split(stored);
   const proof = { format, fingerprint, start, steps, end };
-  return { status, exit_code, error, stdout, stderr, proof, terms, follows, listed };
+  return {
+    status,
+    exit_code,
+    error,
+    ...(held && { held }),
+    stdout,
+    stderr,
+    proof,
+    ...beside,
+    terms,
+    follows,
+    listed,
+  };
+}
+
+/** What this browser keeps beside a proof, and a run that goes on from it needs. */
+export async function storedWith({ start, steps }: Proof) {
+  const opened = await database();
+  const summary = await opened.getFromIndex("runs", "head", (steps.at(-1) ?? start).hash);
+  if (!summary) return undefined;
+  return {
+    warnings: summary.terms.warnings,
+    private: split(await opened.getAll("steps", stepsOf(summary.id))).private,
+  };
 }
 
 export const deleteRun = async (id: string) => eraseRun(await upToDate(), id);

@@ -1,6 +1,6 @@
 /** The one way in which a run's record changes. */
 
-import type { RunSummary, Step } from "../types";
+import type { PrivateNotes, RunSummary, Step } from "../types";
 import { type Database, RUN_STORES, type RunOutput, stepsOf } from "./database";
 
 const GIST = 2000;
@@ -9,6 +9,7 @@ export interface RunUpdate {
   summary: Omit<RunSummary, "gist">;
   /** The run's last steps, or all of them. */
   steps: Step[];
+  private?: PrivateNotes[];
   /** Once it has ended or paused. */
   output?: RunOutput;
 }
@@ -17,7 +18,9 @@ export interface RunUpdate {
  * Brings a record up to `summary`. It only ever adds, so an update can come late or twice. False if the steps do not
  * join the record's, as when two tabs go on from one run.
  */
-export async function saveRun(opened: Database, { summary, steps, output }: RunUpdate): Promise<boolean> {
+export async function saveRun(opened: Database, update: RunUpdate): Promise<boolean> {
+  const { summary, steps, output } = update;
+  const beside = new Map(update.private?.map((notes) => [notes.n, { private: notes }]));
   const change = opened.transaction(RUN_STORES, "readwrite");
   const [runs, stored, outputs] = [
     change.objectStore("runs"),
@@ -38,7 +41,7 @@ export async function saveRun(opened: Database, { summary, steps, output }: RunU
     // A resumed run prints everything again, and may be stopped before it is as far as it was.
     const printed = earlier && !output?.end && size(earlier) > size(output) ? earlier : output;
     await Promise.all([
-      ...added.map((step) => stored.put(step, [id, step.n])),
+      ...added.map((step) => stored.put({ ...step, ...beside.get(step.n) }, [id, step.n])),
       runs.put({ ...record, ...summary, gist: printed?.stdout.slice(0, GIST) ?? record?.gist ?? "" }),
       printed && outputs.put(printed, id),
     ]);

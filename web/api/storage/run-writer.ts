@@ -1,7 +1,7 @@
 /** Stores a run while it happens. This is all that a run knows of storage. */
 
 import { randomId } from "../crypto";
-import type { Proof, Result, WearEvent } from "../shapes";
+import type { PrivateNotes, Proof, Result, WearEvent } from "../shapes";
 import type { RunSummary, WearOptions } from "../types";
 import { database, storageTrouble } from "./database";
 import { keepShell } from "./run-shells";
@@ -20,6 +20,7 @@ const headOf = ({ start, steps }: Proof) => (steps.at(-1) ?? start).hash;
 export class RunWriter {
   private readonly about: Pick<RunSummary, "terms" | "follows" | "listed">;
   private proof?: Proof;
+  private privateNotes: PrivateNotes[] = [];
   private result?: Result;
   private id?: string;
   private announced?: string;
@@ -31,20 +32,25 @@ export class RunWriter {
   private failed = false;
 
   constructor(
-    { grants, budget, approvals, pay, follows, card, source }: WearOptions,
+    { grants, budget, approvals, pay, follows, card, source, private: isPrivate }: WearOptions,
     private readonly tell: (event: WearEvent) => void,
   ) {
     // As JSON, since a wrong call may hold what cannot be stored.
     const listed = typeof card === "object" && source !== undefined ? { card, source } : undefined;
     this.about = JSON.parse(
-      JSON.stringify({ terms: { hosts: grants?.http_get, budget, approvals, pay }, follows, listed }),
+      JSON.stringify({
+        terms: { hosts: grants?.http_get, budget, approvals, pay, private: isPrivate },
+        follows,
+        listed,
+      }),
     );
     database().catch(() => {}); // opens while Python works; a failure is reported on the first write
   }
 
-  /** `proof` grows as the run goes on. A resumed run goes on in the record that ends where it begins. */
-  begin(proof: Proof, shell?: Blob) {
-    this.proof = proof;
+  /** `proof` and `privateNotes` grow as the run goes on. A resumed run goes on in the record that ends where it begins. */
+  begin(proof: Proof, privateNotes: PrivateNotes[], warnings: string[], shell?: Blob) {
+    Object.assign(this, { proof, privateNotes });
+    this.about.terms.warnings = warnings;
     const head = headOf(proof);
     this.log = nameLog(head);
     this.queue(async () => {
@@ -105,14 +111,15 @@ export class RunWriter {
   private update(): RunUpdate {
     const [proof, result] = [this.proof as Proof, this.result];
     const { format, fingerprint, start, steps, end } = proof;
-    const { status = "unfinished" as const, exit_code = null, error = null } = result ?? {};
+    const { status = "unfinished" as const, exit_code = null, error = null, held } = result ?? {};
     const summary = {
       ...{ id: this.id as string, format, fingerprint, start, head: headOf(proof), steps: steps.length },
-      ...{ status, exit_code, error, ...this.about, updated: Date.now() },
+      ...{ status, exit_code, error, held, ...this.about, updated: Date.now() },
     };
     return {
       summary,
       steps: [...steps],
+      private: this.privateNotes,
       output: result && { stdout: result.stdout, stderr: result.stderr, end },
     };
   }

@@ -24,10 +24,10 @@ export function discardLog(name: string) {
   });
 }
 
-function stepsIn(log: string): Step[] {
+function eventsIn(log: string): StepEvent[] {
   return log.split("\n").flatMap((line) => {
     try {
-      return (JSON.parse(line) as StepEvent).step;
+      return JSON.parse(line);
     } catch {
       return []; // the first and last lines may be cut
     }
@@ -43,18 +43,20 @@ async function recordFor(opened: Database, name: string, logged: Step[]) {
   return opened.get("runs", name);
 }
 
-async function extend(opened: Database, name: string, steps: Step[]) {
+async function extend(opened: Database, name: string, events: StepEvent[]) {
+  const steps = events.map(({ step }) => step);
   const [record, last] = [await recordFor(opened, name, steps), steps.at(-1)];
   if (!record || !last) return;
   const reached = { steps: last.n, head: last.hash, fingerprint: last.hash };
-  await saveRun(opened, { summary: { ...record, ...reached, status: "unfinished", error: null }, steps });
+  const summary = { ...record, ...reached, status: "unfinished" as const, error: null, held: undefined };
+  await saveRun(opened, { summary, steps, private: events.flatMap((event) => event.private ?? []) });
 }
 
 async function recover(opened: Database, handle: FileSystemFileHandle) {
   const log = await handle.getFile();
   // A worker makes its file a moment before it opens it.
   if (!log.size && Date.now() - log.lastModified < WORKER_ENDS_WITHIN_MS) return;
-  await extend(opened, handle.name, stepsIn(await log.text()));
+  await extend(opened, handle.name, eventsIn(await log.text()));
   await remove(handle.name);
 }
 
