@@ -78,11 +78,13 @@ export async function tools(terms: WearOptions | ((entry: Mounted) => WearOption
   return entries.map((entry, position) => ({
     ...declared[position],
     async call(input, overrides) {
+      // The input comes from a model, so nothing but the task is taken from it.
+      const task = typeof input === "string" ? input : input?.task;
+      if (typeof task !== "string") throw new TypeError('A tool takes its task as text: {task: "…"}.');
       const options = { ...(typeof terms === "function" ? terms(entry) : terms), ...overrides };
       if (!(await mounts()).some(({ id }) => id === entry.id))
         throw new WearerError("unmounted", `${entry.id} is no longer mounted.`);
-      // The input comes from a model, so nothing but the task is taken from it.
-      return wear({ ...options, card: entry.id, task: typeof input === "string" ? input : input.task });
+      return wear({ ...options, card: entry.id, task });
     },
   }));
 }

@@ -1,14 +1,13 @@
 """Mounted hermits as plain functions, for an agent framework."""
 
 import inspect
-import keyword
 from typing import Any, Protocol, cast
 
 from wearer.api.mounting import mount_of, mounted
 from wearer.api.results import Result
 from wearer.api.wearing import wear
 from wearer.cards.card import read_card
-from wearer.cards.roster import as_tools
+from wearer.cards.tools import as_tools
 from wearer.errors import Code, WearerError, WrongCall, quoted
 from wearer.native.mount import Mount
 from wearer.native.naming import Untrusted
@@ -47,8 +46,7 @@ def tools(**options: Any) -> list[Tool]:
     if unknown := sorted(options.keys() - allowed):
         raise WrongCall(f"`tools` has no option `{unknown[0]}`. It takes {', '.join(sorted(allowed))}.")
     mounts = mounted()
-    # Some frameworks have a model write its calls in Python.
-    declared = as_tools((read_card(mount.card) for mount in mounts), reserved=keyword.kwlist)
+    declared = as_tools(read_card(mount.card) for mount in mounts)
     return [_tool(mount, each["name"], options) for mount, each in zip(mounts, declared, strict=True)]
 
 

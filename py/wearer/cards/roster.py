@@ -1,13 +1,13 @@
 """Mounted hermits: an id stays with the bytes that it was mounted with."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
-from itertools import chain, count
+from collections.abc import Mapping
 
 from wearer.cards.card import Card
 from wearer.cards.index import OTHER_ROUTES, Indexes
+from wearer.cards.tools import as_tools as as_tools
 from wearer.errors import Code, Refused, quoted
-from wearer.shapes.hermits import Change, Recheck, ToolDeclaration
+from wearer.shapes.hermits import Change, Recheck
 from wearer.text import as_text
 
 # What widens its reach comes first.
@@ -63,16 +63,3 @@ def changes(mounted: Card, listed: Card) -> list[Change]:
 
 def _shown(value: object) -> str:
     return (", ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)) or "none"
-
-
-def as_tools(cards: Iterable[Card], reserved: Collection[str] = ()) -> list[ToolDeclaration]:
-    """One declaration for each card, with a name that every model API accepts."""
-    tools: dict[str, ToolDeclaration] = {}
-    for card in cards:
-        stem = re.sub(r"^(?![A-Za-z])", "hermit_", re.sub(r"\W+", "_", card.id, flags=re.ASCII))[:60]
-        names = chain([stem], (f"{stem}_{n}" for n in count(2)))
-        name = next(name for name in names if name not in tools and name not in reserved)
-        task = {"type": "string", "description": card.invocation or card.interface or "The task."}
-        parameters = {"type": "object", "properties": {"task": task}, "required": ["task"]}
-        tools[name] = {"name": name, "description": card.skill, "parameters": parameters}
-    return list(tools.values())
