@@ -1,9 +1,11 @@
 """`wearer mcp` as an agent uses it."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 import tomllib
 
@@ -12,7 +14,7 @@ import pytest
 from mcp import MCPError
 
 import wearer
-from support.hermits import ROOT
+from support.hermits import ROOT, built
 from support.loopback import Reply
 from support.mcp_client import MODES, SERVER, connected
 from wearer.cli import main
@@ -30,6 +32,26 @@ def until(condition):
 
 def flags_for(model):
     return "--url", model.brain["url"], "--model", "mock"
+
+
+def slow_on_call(model, number, reply="r{}".format):
+    """That call is answered when the event is set."""
+    may_answer = threading.Event()
+
+    def answer(prompt):
+        if (now := len(model.prompts)) == number:
+            may_answer.wait(120)
+        return reply(now)
+
+    model.answer = answer
+    return may_answer
+
+
+def outcome(agent, tool, **arguments):
+    """As an agent is told to: it repeats the call for as long as that is still running."""
+    while (result := agent.call(tool, **arguments))["status"] == "unfinished":
+        pass
+    return result
 
 
 def server_process():
@@ -75,8 +97,8 @@ def test_a_waiting_run_outlasts_its_server_and_takes_no_stale_reply():
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_a_cancelled_call_stops_and_goes_on_when_it_is_repeated(mode, model):
-    model.stall_on_call(2)
+def test_a_cancelled_call_stores_the_reply_in_flight_and_then_stops(mode, model):
+    may_answer = slow_on_call(model, 2)
     arguments, progress = {"card": "guest", "task": "chain:3"}, []
     with connected(*flags_for(model), mode=mode) as agent:
         call = agent.start("wear", arguments, progress)
@@ -84,16 +106,93 @@ def test_a_cancelled_call_stops_and_goes_on_when_it_is_repeated(mode, model):
         (live,) = wearer.history()
         assert progress[-1][1] == f"Run {live.id}: step 2 waits for the model."
         assert [count for count, _ in progress] == list(range(1, len(progress) + 1))
-        assert agent.refused("resume_run", run=live.id) == "run_busy"
         call.cancel()
+        until(call.done)
+        agent.call("find_hermits", query="guest")  # so the server has had the cancel
+        may_answer.set()
         until(lambda: wearer.history()[0].status == "stopped")
+        assert wearer.history()[0].steps == len(model.prompts) == 2
         result = agent.call("wear", **arguments)
-        assert (result["run"], result["stdout"]) == (live.id, "r1\nr3\nr4\n")
+        assert (result["run"], result["stdout"]) == (live.id, "r1\nr2\nr3\n")
 
         spinning = agent.start("wear", {"card": "guest", "task": "spin"})
         until(lambda: len(wearer.history()) == 2)
         spinning.cancel()
         until(lambda: wearer.history()[0].status == "stopped")
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("by", ["the same call", "resume_run"])
+def test_a_slow_run_is_still_running_and_then_finishes_unattended_and_is_paid_for_once(mode, by, model):
+    may_answer = slow_on_call(model, 1)
+    wearer.mount("guest")
+    with connected(*flags_for(model), "--wait", "0.2", mode=mode) as agent:
+        agent.call("guest", task="chain:2")
+        until(lambda: model.prompts)
+        (live,) = wearer.history()
+        tool, arguments = (
+            ("resume_run", {"run": live.id}) if by == "resume_run" else ("guest", {"task": "chain:2"})
+        )
+        for _ in range(10):  # more than the server has threads
+            result = agent.call(tool, **arguments)
+            assert (result["status"], result["run"], result["is_error"]) == ("unfinished", live.id, False)
+            assert "still running" in result["notes"][0] and result["stdout"] == ""
+        may_answer.set()
+        until(lambda: wearer.history()[0].status == "done")
+        result = outcome(agent, tool, **arguments)
+        assert (result["run"], result["stdout"], len(model.prompts)) == (live.id, "r1\nr2\n", 2)
+        assert outcome(agent, "guest", task="chain:2")["stdout"] == "r3\nr4\n"
+
+
+def test_a_result_that_nobody_has_had_outlasts_its_server(model):
+    may_answer = slow_on_call(model, 1)
+    with connected(*flags_for(model), "--wait", "0.2") as agent:
+        assert agent.call("wear", card="guest", task="chain:1")["status"] == "unfinished"
+        may_answer.set()
+        until(lambda: [run.status for run in wearer.history()] == ["done"])
+    with connected(*flags_for(model)) as agent:
+        assert agent.call("wear", card="guest", task="chain:1")["stdout"] == "r1\n"
+    assert len(model.prompts) == 1
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_client_that_times_out_sooner_than_the_server_answers_pays_once(mode, model):
+    may_answer, arguments = slow_on_call(model, 1), {"card": "guest", "task": "chain:2"}
+    with connected(*flags_for(model), mode=mode) as agent:
+        call = agent.start("wear", arguments)
+        until(lambda: model.prompts)
+        call.cancel()
+        for _ in range(3):
+            assert isinstance(agent.start("wear", arguments, timeout=0.2).exception(), MCPError)
+        may_answer.set()
+        assert agent.call("wear", **arguments)["stdout"] == "r1\nr2\n"
+    assert len(model.prompts) == 2 and len(wearer.history()) == 1
+
+
+def test_names_are_plain_and_short_and_never_pass_to_another_hermit(publisher):
+    ids = ["paper-audit", "acme.search", "acme_search", "x" * 99 + "a", "x" * 99 + "b", "3d"]
+    for card_id in ids:
+        wearer.mount(publisher.publish(built("puppet"), card_id))
+
+    def ran(name):
+        return wearer.open_run(agent.call(name, task="say:hi")["run"]).proof["start"]["card"]["id"]
+
+    with connected() as agent:
+        names = list(agent.tools())[len(OURS) :]
+        assert all(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_-]{0,43}", name) for name in names)
+        assert (names[0], names[2]) == ("paper-audit", "acme_search")
+        assert list(map(ran, names)) == list(map(ran, ids)) == ids
+        wearer.unmount(ids[1])
+        wearer.unmount(ids[3])
+        assert list(agent.tools())[len(OURS) :] == [names[n] for n in (0, 2, 4, 5)]
+
+
+def test_a_packed_scripts_task_is_not_described_by_its_protocol(tmp_path):
+    script = tmp_path / "poet.py"
+    script.write_text("import hermit\nprint(hermit.infer(hermit.task()))\n")
+    assert "function_call" in wearer.mount(script).card["interface"]
+    with connected() as agent:
+        assert agent.tools()["poet"].input_schema["properties"]["task"]["description"] == "The task."
 
 
 def test_after_a_kill_the_same_call_repeats_only_what_was_in_flight(model):
@@ -102,8 +201,8 @@ def test_after_a_kill_the_same_call_repeats_only_what_was_in_flight(model):
     with connected(*flags_for(model)) as agent:
         call = agent.start("guest", {"task": "chain:3"})
         assert stalled.wait(90)
-        # An equal call does not take over a live run.
-        assert agent.call("guest", task="chain:3")["stdout"] == "r3\nr4\nr5\n"
+        with connected(*flags_for(model)) as other:  # does not take over a live run
+            assert other.call("guest", task="chain:3")["stdout"] == "r3\nr4\nr5\n"
         server_process().kill()
         assert isinstance(call.exception(90), MCPError)
     with connected(*flags_for(model), env={"WEARER_KEY": "sk-of-the-person"}) as agent:
@@ -201,6 +300,7 @@ def test_a_server_that_is_ended_in_mid_run_keeps_the_run_and_exits(ending):
 
 def test_a_server_that_cannot_work_says_why_before_it_serves(capsys, monkeypatch):
     assert main(["mcp", "--model", "mock"]) == main(["mcp", "--seconds", "0"]) == 1
+    assert main(["mcp", "--wait", "0"]) == 1
     printed = capsys.readouterr()
     assert printed.out == "" and "--url" in printed.err and "`seconds` must be" in printed.err
     monkeypatch.delitem(sys.modules, "wearer.mcp.server")

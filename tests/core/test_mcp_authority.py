@@ -116,6 +116,25 @@ def test_the_persons_own_runs_are_out_of_reach(data, tmp_path):
     assert wearer.open_run(waiting.run).proof["steps"] == []
 
 
+def test_what_is_taken_from_a_mount_is_not_had_through_an_earlier_run(serve, tmp_path):
+    api, pay = serve({"/a": "from the api"}), tmp_path / "salaries.csv"
+    pay.write_text("n\n91000\n")
+    grants = {"http_get": [api.url], "query": [pay]}
+    wearer.mount("guest", grants=grants)
+    with connected() as agent:
+        steps = ["infer:a", f"get:{api.url}/a", "query:SELECT n FROM salaries"]
+        run = agent.call("wear", card="guest", args=steps)["run"]
+        wearer.unmount("guest")
+        assert agent.refused("reply", run=run, text="go") == "unmounted"
+        for kept in grants:
+            wearer.mount("guest", grants={kept: grants[kept]})
+            assert agent.refused("reply", run=run, text="go") == "unmounted"
+            assert agent.refused("resume_run", run=run) == "unmounted"
+        assert api.log == []
+        wearer.mount("guest", grants=grants)
+        assert "91000" in agent.call("reply", run=run, text="go")["stdout"]
+
+
 def test_an_unmounted_hermit_comes_with_the_command_that_grants_more(publisher):
     hosts = ["api.example.org", "*.example.net", "http://127.0.0.1:9", "x; touch made", "--data=pay.csv"]
     card = publisher.publish(

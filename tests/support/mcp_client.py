@@ -4,9 +4,12 @@ import contextlib
 import json
 import os
 import sys
+from pathlib import Path
 
 import anyio.from_thread
 from mcp import Client, StdioServerParameters
+
+import wearer
 
 MODES = ["auto", "legacy"]
 SERVER = [sys.executable, "-m", "wearer", "mcp"]
@@ -16,14 +19,14 @@ class Agent:
     def __init__(self, portal, client, notices):
         self.portal, self.client, self.notices = portal, client, notices
 
-    def start(self, tool, arguments, progress=None):
+    def start(self, tool, arguments, progress=None, timeout=120):
         """A future. `progress` is a list that gets each notification."""
 
         async def heard(count, total, message):
             progress.append((count, message))
 
         callback = None if progress is None else heard
-        return self.portal.start_task_soon(self.client.call_tool, tool, arguments, 120, callback)
+        return self.portal.start_task_soon(self.client.call_tool, tool, arguments, timeout, callback)
 
     def call(self, tool, **arguments):
         result = self.start(tool, arguments).result()
@@ -46,6 +49,7 @@ class Agent:
 def connected(*flags, mode="auto", env=None):
     """The server gets no key, unless `env` has one."""
     passed = {name: os.environ[name] for name in ("WEARER_HOME", "WEARER_CACHE", "WEARER_INDEX")}
+    passed["PYTHONPATH"] = str(Path(wearer.__file__).parents[1])  # the package under test
     server = StdioServerParameters(command=SERVER[0], args=[*SERVER[1:], *flags], env=passed | (env or {}))
     notices = []
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wearer.api.results import Turn
+from wearer.api.results import Error, Turn
 from wearer.errors import Code
 from wearer.mcp.granting import ASK_THE_PERSON
 from wearer.mcp.sizes import ROOM, abridged, as_json, beginning, size
@@ -35,6 +35,20 @@ def shown(turn: Turn, grant: str | None = None, notices: Sequence[str] = ()) -> 
             result.setdefault("cut", {})[part] = {"next_offset": end, "length": len(text)}
             notes.append(_the_rest(turn.run, part, end, len(text)))
     return {"notes": notes, **result}
+
+
+def still_running(run: str | None) -> Json:
+    message = "This call is still running, and has no answer yet."
+    resume = f", or call resume_run with {as_json({'run': run})}" if run else ""
+    note = f"{message} To wait for it, repeat the call unchanged{resume}. Nothing is paid for twice."
+    turn = Turn("unfinished", error=Error(code=Code.RUN_BUSY, message=message), run=run)
+    return {"notes": [note], **turn.to_json()}
+
+
+def is_failure(result: Json) -> bool:
+    """A run that is still running, or waits for a reply, has not failed."""
+    error = result.get("error")
+    return bool(error and error["code"] != Code.REPLY_NEEDED and result["status"] != "unfinished")
 
 
 def page(run: str, part: str, text: str, offset: int) -> Json:

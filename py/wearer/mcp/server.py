@@ -4,14 +4,14 @@ import contextlib
 import itertools
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any
 
 import anyio
 import anyio.to_thread
+from anyio.abc import TaskGroup
 from mcp import MCPError, types
 from mcp.server import NotificationOptions, Server, ServerRequestContext
 from mcp.server.session import ServerSession
@@ -21,28 +21,21 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 import wearer
 from wearer.api.turns import refusal
-from wearer.errors import Code, Refused, Stopped, WearerError, quoted
+from wearer.errors import Refused, WearerError, quoted
 from wearer.mcp import lookup, tools
-from wearer.mcp.results import shown
+from wearer.mcp.calls import Calls, Request
+from wearer.mcp.results import is_failure, shown, still_running
 from wearer.mcp.sizes import as_json
-from wearer.mcp.wearing import Settings, Wearing
+from wearer.mcp.wearing import Settings, Wearing, call_key
 from wearer.native.mount import Mount
 from wearer.ports import Json
 from wearer.text import encode, map_texts
 
-_CALLS_AT_ONCE = 8
 _ROSTER_SECONDS = 1
 _PROGRESS_SECONDS = 0.2
 _HEARTBEAT_SECONDS = 5  # some clients wait for as long as progress comes
-_SAVING_SECONDS = 1.5
 
 Context = ServerRequestContext[Any]
-
-
-class _Live(NamedTuple):
-    about: object  # its run, or the call that begins one
-    signal: threading.Event
-    ended: threading.Event
 
 
 def serve(settings: Settings) -> None:
@@ -61,16 +54,17 @@ def serve(settings: Settings) -> None:
         threading.Thread(target=run, daemon=True).start()
         ended.result()
     finally:
-        service.stop_calls()
+        service.calls.stop()
 
 
 class _Service:
+    _tasks: TaskGroup  # outlives each request
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._listeners = InMemorySubscriptionBus()
         self._older_client: ServerSession | None = None
-        self._threads = anyio.CapacityLimiter(_CALLS_AT_ONCE)
-        self._live: list[_Live] = []
+        self.calls = Calls(partial(Wearing, settings))
         self._announced = _listed()
 
     async def run(self) -> None:
@@ -84,16 +78,10 @@ class _Service:
         )
         options = server.create_initialization_options(NotificationOptions(tools_changed=True))
         async with stdio_server() as (incoming, outgoing), anyio.create_task_group() as tasks:
+            self._tasks = tasks
             tasks.start_soon(self._watch_roster)
             await server.run(incoming, outgoing, options)
             tasks.cancel_scope.cancel()
-
-    def stop_calls(self) -> None:
-        calls, deadline = list(self._live), time.monotonic() + _SAVING_SECONDS
-        for call in calls:
-            call.signal.set()
-        for call in calls:
-            call.ended.wait(deadline - time.monotonic())
 
     async def _list(self, context: Context, params: object) -> types.ListToolsResult:
         if context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
@@ -111,62 +99,49 @@ class _Service:
                     await self._older_client.send_tool_list_changed()
 
     async def _call(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        wearing = Wearing(self._settings)
-        work = partial(self._perform, wearing, params.name, params.arguments or {})
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(_report_progress, context.session, wearing)
-            try:
-                result = await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._threads)
-            finally:
-                wearing.signal.set()
-                tasks.cancel_scope.cancel()
-        if result is None:
-            raise MCPError(types.INVALID_PARAMS, f"There is no tool {quoted(params.name)}. List them again.")
-        result = map_texts(result, lambda text: encode(text).decode())
-        failed = result.get("error") and result["error"]["code"] != Code.REPLY_NEEDED
+        result = map_texts(await self._answer(context.session, params), lambda text: encode(text).decode())
         return types.CallToolResult(
             content=[types.TextContent(text=as_json(result))],
             structured_content=result,
-            is_error=bool(failed),
+            is_error=is_failure(result),
         )
 
-    def _perform(self, wearing: Wearing, name: str, given: Json) -> Json | None:
-        """None if there is no such tool."""
-        call = _Live(given.get("run") or (name, given), wearing.signal, threading.Event())
-        self._live.append(call)
+    async def _answer(self, session: ServerSession, params: types.CallToolRequestParams) -> Json:
+        deadline = anyio.current_time() + self._settings.wait
         try:
-            self._after_cancelled(call)
-            if (found := self._tool(name, wearing)) is None:
-                return None
-            tool, perform = found
-            return perform(**tools.checked(tool, given))
+            request = await anyio.to_thread.run_sync(self._request, params.name, params.arguments or {})
         except WearerError as error:
             return shown(refusal(error))
-        finally:
-            self._live.remove(call)
-            call.ended.set()
+        call = await self.calls.serving(request, self._tasks)
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_report_progress, session, call.wearing)
+            has_ended = await call.wait(deadline)
+            tasks.cancel_scope.cancel()
+        return await self.calls.collect(call) if has_ended else still_running(call.run)
 
-    def _after_cancelled(self, call: _Live) -> None:
-        """A cancelled call holds its run until it has stored what was paid for."""
-        for earlier in list(self._live):
-            while earlier.about == call.about and earlier.signal.is_set() and not earlier.ended.wait(0.05):
-                if call.signal.is_set():
-                    raise Stopped()
-
-    def _tool(self, name: str, wearing: Wearing) -> tuple[types.Tool, Callable[..., Json]] | None:
-        index = self._settings.index
-        ours: dict[str, Callable[..., Json]] = {
-            "find_hermits": lambda query="": lookup.find(query, index),
-            "inspect_hermit": lambda card: lookup.inspect(card, index),
-            "wear": wearing.wear,
-            "reply": wearing.reply,
-            "resume_run": wearing.resume,
-            "read_run": wearing.read,
-        }
-        if name in ours:
-            return next(tool for tool in tools.OURS if tool.name == name), ours[name]
-        mount = next((each for each in wearer.mounted() if tools.tool_name(each) == name), None)
-        return (tools.tool_of(mount), partial(wearing.wear, mount.id)) if mount else None
+    def _request(self, name: str, given: Json) -> Request:
+        if tool := next((tool for tool in tools.OURS if tool.name == name), None):
+            arguments = tools.checked(tool, given)
+        elif found := tools.mounted_as(name, wearer.mounted()):
+            name, arguments = "wear", tools.checked(found[0], given) | {"card": found[1].id}
+        else:
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool {quoted(name)}. List them again.")
+        index, key = self._settings.index, (name, arguments)
+        match name:
+            case "find_hermits":
+                return Request(key, lambda _: lookup.find(arguments.get("query", ""), index))
+            case "inspect_hermit":
+                return Request(key, lambda _: lookup.inspect(arguments["card"], index))
+            case "read_run":
+                return Request(key, partial(Wearing.read, **arguments))
+            case "reply":
+                return Request(key, partial(Wearing.reply, **arguments), arguments["run"])
+            case "resume_run":
+                work = partial(Wearing.resume, **arguments)
+                return Request(key, work, arguments["run"], only_resumes=not arguments.get("accept"))
+            case _:
+                call = call_key(index, **arguments)
+                return Request(call, partial(Wearing.wear, call=call, **arguments))
 
 
 def _listed() -> list[types.Tool]:
@@ -174,7 +149,7 @@ def _listed() -> list[types.Tool]:
     mounts: list[Mount] = []
     with contextlib.suppress(Refused):
         mounts = wearer.mounted()
-    return tools.listed(mounts)
+    return [*tools.OURS, *tools.of_mounts(mounts)]
 
 
 async def _report_progress(session: ServerSession, wearing: Wearing) -> None:

@@ -5,7 +5,7 @@ import hashlib
 import json
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import wearer
 from wearer.api import turns
@@ -14,11 +14,13 @@ from wearer.api.results import Turn
 from wearer.brains.endpoint import NoBrain
 from wearer.cards.card import read_card
 from wearer.errors import Code, Refused
+from wearer.mcp.brake import Brake
 from wearer.mcp.granting import grant_command
 from wearer.mcp.results import page, shown
 from wearer.native.keeping import only_process
 from wearer.native.mcp_runs import McpRuns
 from wearer.native.naming import Untrusted
+from wearer.native.store import StoredRun
 from wearer.ports import Json
 from wearer.shapes.events import WearEvent
 from wearer.shapes.options import EndpointJson
@@ -30,42 +32,52 @@ _WAITS_FOR = {"infer": "the model", "http_get": "a host", "query": "a query"}
 class Settings:
     """From the server's flags."""
 
-    brain: EndpointJson | Brain | None = None
-    index: str | None = None
-    budget: Json = field(default_factory=dict)
+    brain: EndpointJson | Brain | None
+    index: str | None
+    budget: Json
+    wait: float  # seconds until a call is answered, even if it is still running
+
+
+def call_key(index: str | None, card: str, task: str | None = None, args: list[str] | None = None) -> str:
+    """Equal for calls of `wear` that ask for the same thing, under the same mount."""
+    with McpRuns() as store:
+        mount = store.mounts().get(card.strip())
+    asked = [card.strip(), task, args, index, mount and mount.mounted_ms]
+    return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
 
 class Wearing:
-    """One tool call, on one thread. Other threads may read `doing` and set `signal`."""
+    """One tool call, on one thread. Others may read `doing` and `run`, and use `signal` and `brake`."""
 
     def __init__(self, settings: Settings) -> None:
         self.doing = "Starting."  # never a stranger's words
+        self.run: str | None = None
         self.signal = threading.Event()
+        self.brake = Brake(self.signal)
         self._settings = settings
         self._store = McpRuns()
         self._held = contextlib.ExitStack()
         self._name = ""
-        self._run: str | None = None
         self._call: str | None = None
         self._notices: list[str] = []
+        self._turn: Turn | None = None
 
-    def wear(self, card: str, task: str | None = None, args: list[str] | None = None) -> Json:
+    def wear(self, call: str, card: str, task: str | None = None, args: list[str] | None = None) -> Json:
         with self._open():
-            self._name = card.strip()
+            self._name, self._call = card.strip(), call
             mount = self._store.mounts().get(self._name)
-            asked = [self._name, task, args, self._settings.index, mount and mount.mounted_ms]
-            self._call = hashlib.sha256(json.dumps(asked).encode()).hexdigest()
             # A caller whose call timed out, or whose server died, knows no id. It can only call again.
-            for run in self._store.unanswered(self._call):
+            for run in self._store.unanswered(call):
                 with contextlib.suppress(Refused):
                     if (turn := self._go_on(run)).proof:
                         return self._result(turn)
-            self._run = None
+            self.run = None
             return self._result(self._begin(task, args, mount.hash if mount else None))
 
     def reply(self, run: str, text: str, step: int | None = None) -> Json:
         with self._open():
-            self._name, self._run = self._store.own(run).name, run
+            self._name, self.run = self._store.own(run).name, run
+            self._still_granted(run)
             return self._result(turns.reply(run, text, step=step, on_event=self._hear, signal=self.signal))
 
     def resume(self, run: str) -> Json:
@@ -78,6 +90,13 @@ class Wearing:
             prompt = self._store.own(run).prompt
             stdout, stderr = self._store.read(run).output
         return page(run, part, {"prompt": prompt, "stdout": stdout, "stderr": stderr}[part], int(offset))
+
+    def delivered(self) -> None:
+        """From here on, an equal call begins a new run."""
+        if (turn := self._turn) and turn.run and turn.proof:
+            # The run's result counts for more than a store that has since failed.
+            with contextlib.suppress(Refused), McpRuns() as store:
+                store.answered(turn.run, turn.prompt or "")
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[None]:
@@ -92,7 +111,7 @@ class Wearing:
 
     def _go_on(self, run: str) -> Turn:
         """With the kind of brain that it had, and any budget that the person has raised since."""
-        self._run, terms, options = run, self._store.read(run).terms, self._options()
+        self.run, terms, options = run, self._still_granted(run).terms, self._options()
         had: Json = dict(terms.get("budget", {}))
         options["budget"] = {name: max(now, had.get(name, now)) for name, now in options["budget"].items()}
         if terms.get("by_turns"):
@@ -105,17 +124,31 @@ class Wearing:
                 Code.BAD_BRAIN, "This run had the person's model, and the server now has none. Begin another."
             ) from None
 
+    def _still_granted(self, run: str) -> StoredRun:
+        """What the person has taken from a mount is not to be had through a run that began earlier."""
+        stored, mount = self._store.read(run), self._store.mounts().get(self._name)
+        is_mounted = mount and mount.hash == stored.proof["start"]["card"]["content_hash"]
+        granted = {*mount.grants["http_get"], *mount.grants["query"]} if mount and is_mounted else set()
+        if stored.proof["end"] or granted >= {*stored.terms.get("hosts", []), *stored.terms.get("data", [])}:
+            return stored
+        raise Refused(
+            Code.UNMOUNTED,
+            "This run has hosts or files that its hermit is not mounted with. Begin another, or ask the "
+            "person to mount it with them.",
+        )
+
     def _options(self) -> Json:
         mount = self._store.mounts().get(self._name)
         budget = self._settings.budget | dict(mount.budget if mount else {})
         return {"budget": budget, "on_event": self._hear, "signal": self.signal}
 
     def _hear(self, event: WearEvent) -> None:
-        if event["type"] == "kept" and event["id"] != self._run:
-            self._run = event["id"]
+        self.brake.hear(event)
+        if event["type"] == "kept" and event["id"] != self.run:
+            self.run = event["id"]
             # Locked first, so that an equal call does not take a live run for an abandoned one.
-            self._held.enter_context(only_process(self._run))
-            self._store.add(self._run, self._name, self._call)
+            self._held.enter_context(only_process(self.run))
+            self._store.add(self.run, self._name, self._call)
         elif event["type"] == "notice":
             self._notices.append(event["message"])
         elif event["type"] in ("running", "step"):
@@ -126,16 +159,13 @@ class Wearing:
             self._now(f"the model failed, and is asked again in {event['seconds']:g} s")
 
     def _now(self, doing: str) -> None:
-        self.doing = f"Run {self._run or 'not kept'}: {doing}."
+        self.doing = f"Run {self.run or 'not kept'}: {doing}."
 
     def _result(self, turn: Turn) -> Json:
-        grant = None
+        self._turn, grant = turn, None
         if turn.proof:
             card = read_card(turn.proof["start"]["card"])
-            # The run's result counts for more than a store that has since failed.
             with contextlib.suppress(Refused):
-                if turn.run and not self.signal.is_set():
-                    self._store.answered(turn.run, turn.prompt or "")
                 if card.id not in self._store.mounts():
                     grant = grant_command(card, self._name, self._settings.index)
         return shown(turn, grant, self._notices)

@@ -7,7 +7,7 @@ from wearer.errors import Code, Refused, quoted
 from wearer.native.store import Store
 from wearer.ports import now_ms
 
-_RECENT_MS = 60 * 60 * 1000  # after that, an equal call is a new wish, and wants fresh answers
+RECENT_SECONDS = 60 * 60  # after that, an equal call is a new wish, and wants fresh answers
 
 
 class McpRun(NamedTuple):
@@ -35,7 +35,7 @@ class McpRuns(Store):
         """The recent ones, newest first."""
         with self._database.transaction() as db:
             found = "SELECT id FROM runs JOIN mcp_runs ON run = n WHERE call = ? AND updated_ms > ?"
-            rows = db.execute(f"{found} ORDER BY n DESC", (call, now_ms() - _RECENT_MS))
+            rows = db.execute(f"{found} ORDER BY n DESC", (call, now_ms() - RECENT_SECONDS * 1000))
             return [run_id for (run_id,) in rows]
 
     def own(self, run_id: str) -> McpRun:
