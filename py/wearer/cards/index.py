@@ -1,18 +1,19 @@
 """Finding cards: by id, address, pasted JSON or words, in one index after another."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import unquote, urlencode, urljoin
 
 from wearer.cards.addresses import Address, lacks_scheme, read_address
 from wearer.cards.card import MAX_LISTING, Card, id_of, read_card, require_pin, rows_in
+from wearer.cards.paging import all_rows
 from wearer.cards.words import matches
 from wearer.errors import Code, Refused, quoted
 from wearer.fetch import download
 from wearer.nesting import TooDeep, value_is_too_deep
-from wearer.ports import Json, NoResponse, Transport
+from wearer.ports import Json, NoResponse, Response, Transport
 from wearer.shapes.hermits import FoundJson
 from wearer.text import as_text
 from wearer.urls import BadUrl, with_scheme
@@ -25,6 +26,8 @@ _FETCH_CODES = {
     "card": (Code.CARD_UNREACHABLE, Code.CARD_MISSING),
     "index": (Code.INDEX_UNREACHABLE, Code.INDEX_MISSING),
 }
+
+Row = tuple[Json, str]  # a would-be card, and where it is listed
 
 
 @dataclass
@@ -84,7 +87,7 @@ class Indexes:
     def _direct(self, text: str) -> Found | None:
         """None for what may be an id, which is looked up first even where it could be a host."""
         if text.startswith(("{", "[", "\ufeff")) and not lacks_scheme(text):
-            return _cards_in(rows_in(text, "The card"), self.base)
+            return _cards_in([(row, self.base) for row in rows_in(text, "The card")])
         if lacks_scheme(text) and re.search(r"[:?#]|/$", text):
             return self._at_host(text)
         if lacks_scheme(text) and _ADDRESS.match(text):
@@ -140,16 +143,23 @@ class Indexes:
         return found
 
     def _listed_at(self, address: str) -> Found:
-        rows, source = self._fetch(address, "card")
-        if wanted := re.search(r"[?&#]id=([^&#]+)", address):
-            rows = [row for row in rows if id_of(row) == unquote(wanted[1])]
-        return _cards_in(rows, source)
+        wanted = re.search(r"[?&#]id=([^&#]+)", address)
+        rows: list[Row] = []
+        try:
+            for row, source in self._rows(address, "card"):
+                if not wanted or id_of(row) == unquote(wanted[1]):
+                    rows.append((row, source))
+        except Refused as problem:
+            if not rows:
+                raise
+            if not wanted:
+                return Found(_readable(rows), [problem])
+        return _cards_in(rows)
 
     def by_id(self, card_id: str) -> Found:
         found = Found()
         for root in self.roots:
-            rows, source = self._ask(root, {"id": card_id}, found)
-            for row in rows:
+            for row, source in self._ask(root, {"id": card_id}, found):
                 if id_of(row) == card_id:
                     return Found([read_card(row, source)], exact=True)
         return found
@@ -164,66 +174,73 @@ class Indexes:
         """The card with this id that `source`, where one came from earlier, has now."""
         root, is_index, _ = source.partition("/api/functions")
         if not is_index:
-            rows, source = self._fetch(source, "card")
-            return next((read_card(row, source) for row in rows if id_of(row) == card_id), None)
+            rows = self._rows(source, "card")
+            return next((read_card(row, listed) for row, listed in rows if id_of(row) == card_id), None)
         found = replace(self, roots=[root]).by_id(card_id)
         if found.problems:
             raise found.problems[0]
         return next((card for card in found.cards if card.id == card_id), None)
 
     def _search(self, root: str, text: str, found: Found) -> None:
-        rows, source = self._ask(root, {"q": text}, found)
         known = {card.content_hash + card.id for card in found.cards}
         # Static hosts ignore the query, so whatever came back is filtered here.
-        for card in _readable(rows, source):
+        for card in _readable(self._ask(root, {"q": text}, found)):
             about = f"{card.id} {card.skill} {card.interface} {as_text(card.extras)}"
             if matches(text, about) and card.content_hash + card.id not in known:
                 found.cards.append(card)
+                known.add(card.content_hash + card.id)  # pages overlap if the list grows meanwhile
 
-    def _ask(self, root: str, query: dict[str, str], found: Found) -> tuple[list[Json], str]:
+    def _ask(self, root: str, query: dict[str, str], found: Found) -> Iterator[Row]:
         root = root.rstrip("/").removesuffix("/api/functions").removesuffix("/llms.txt")
         try:
-            return self._fetch(f"{root}/api/functions?{urlencode(query, errors='replace')}", "index")
+            yield from self._rows(f"{root}/api/functions?{urlencode(query, errors='replace')}", "index")
         except Refused as problem:
             # An index may answer 404 for an id that it does not list.
             if not ("id" in query and problem.code == Code.INDEX_MISSING):
                 found.problems.append(problem)
-            return [], root
 
-    def _fetch(self, address: str, what: str) -> tuple[list[Json], str]:
-        unreachable, missing = _FETCH_CODES[what]
-        code = unreachable
+    def _rows(self, address: str, what: str) -> Iterator[Row]:
         try:
-            address = urljoin(self.base, address)
+            if not address.startswith("file:"):  # or it would take on the server of a UNC base
+                address = urljoin(self.base, address)
             if address.startswith("file:") and not self.base.startswith("file:"):
                 raise BadUrl("a page cannot read local files")
+        except ValueError as error:
+            raise _unfetched(address, what, str(error)) from None
+        return all_rows(address, lambda page: self._fetch(page, what), f"The {what} at {_shown(address)}")
+
+    def _fetch(self, address: str, what: str) -> Response:
+        try:
             response = download(self.transport, address, MAX_LISTING, timeout=15)
         except (NoResponse, ValueError) as error:
-            why = str(error)
-        else:
-            if response.ok:
-                return rows_in(response.text, f"The {what} at {_shown(address)}"), response.url
-            why = f"it answered HTTP {response.status}"
-            code = missing if response.status == 404 else unreachable
-        raise Refused(code, f"The {what} at {_shown(address)} could not be fetched: {why}. {OTHER_ROUTES}")
+            raise _unfetched(address, what, str(error)) from None
+        if not response.ok:
+            raise _unfetched(address, what, f"it answered HTTP {response.status}", response.status == 404)
+        return response
+
+
+def _unfetched(address: str, what: str, why: str, is_missing: bool = False) -> Refused:
+    unreachable, missing = _FETCH_CODES[what]
+    message = f"The {what} at {_shown(address)} could not be fetched: {why}. {OTHER_ROUTES}"
+    return Refused(missing if is_missing else unreachable, message)
 
 
 def _shown(address: str) -> str:
     return quoted(address.partition("?")[0].removesuffix("/api/functions"))
 
 
-def _cards_in(rows: list[Json], source: str) -> Found:
+def _cards_in(rows: list[Row]) -> Found:
     if len(rows) == 1:
-        return Found([read_card(rows[0], source)], exact=True)
-    if cards := _readable(rows, source):
+        return Found([read_card(*rows[0])], exact=True)
+    if cards := _readable(rows):
         return Found(cards)
     raise Refused(Code.BAD_CARD, "There is no card in that. Check that you copied all of it.")
 
 
-def _readable(rows: list[Json], source: str) -> list[Card]:
+def _readable(rows: Iterable[Row]) -> list[Card]:
     """An index lists other things than hermits, and one bad row must not hide the rest."""
     cards = []
-    for row in rows:
+    for row, source in rows:
         try:
             cards.append(read_card(row, source))
         except Refused:
