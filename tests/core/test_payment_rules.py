@@ -18,7 +18,7 @@ from support.loopback import Reply
 from support.x402_seller import NETWORK, PAYEE, PAYER, X402Seller, sign
 from wearer.browser.answers import Answers
 from wearer.errors import Paused, WearerError
-from wearer.imports import l402
+from wearer.imports import l402, paying
 from wearer.imports.http_get import HttpGet
 from wearer.imports.paying import Payer
 from wearer.imports.payment import price
@@ -262,3 +262,65 @@ def test_the_seller_in_the_docs_can_be_paid_from_a_page(home, serve):
     assert len(chain.transfers) == 1
     for reply, status in zip([*replies, client.options("/tides")], (402, 200, 200), strict=True):
         assert (reply.status_code, reply.headers["access-control-allow-origin"]) == (status, "*")
+
+
+class Clock:
+    """Starts in the past, so that the seller's real clock reads `behind` seconds later."""
+
+    def __init__(self, monkeypatch, behind):
+        self.now = time.time() - behind
+        monkeypatch.setattr(paying, "now_ms", lambda: int(1000 * self.now))
+
+    def signer(self, *delays):
+        delays = iter(delays)
+
+        def slowly(need):
+            self.now += next(delays)
+            return {"signature": sign(need["typed_data"])}
+
+        return slowly
+
+
+def spent(home):
+    return ledger.exchange(home, {"account": "run run", "run": "run"})["spent"]
+
+
+@pytest.mark.parametrize("delays", [(400, 5), (296, 0), (400, 400), (4000, 700, 5)])
+def test_a_late_signature_is_made_again_and_paid_once(home, monkeypatch, delays):
+    host = Unwinding(home, signature=Clock(monkeypatch, sum(delays)).signer(*delays))
+    with X402Seller() as seller:
+        answer = host.get(f"{seller.url}/page/a")
+    assert (answer.reply, answer.notes["payment"]) == ("The page a.", "paid")
+    assert len(seller.authorizations) == len(seller.chain.transfers) == len(host.asked("payment")) == 1
+    assert len({need["typed_data"]["message"]["nonce"] for need in host.asked("signature")}) == 1
+    assert spent(home) == {"dollars": 10_000}
+
+
+def test_signatures_that_are_all_late_pause_the_run_and_spend_nothing(home, monkeypatch):
+    host = Unwinding(home, signature=Clock(monkeypatch, 2100).signer(700, 700, 700))
+    with X402Seller() as seller, pytest.raises(Paused, match="too late"):
+        host.get(f"{seller.url}/page/a")
+    assert (seller.authorizations, spent(home)) == ([], {})
+
+
+def test_a_late_signature_at_a_second_try_is_made_again_too(home, monkeypatch):
+    host = Unwinding(home, signature=Clock(monkeypatch, 400).signer(0, 400, 0))
+    with X402Seller() as seller:
+        seller.routes["/page/a"] = lambda seen: Reply("", 503) if seller.authorizations else seller.sell(seen)
+        assert host.get(f"{seller.url}/page/a").notes["payment"] == "unknown"
+        seller.routes.pop("/page/a")
+        assert host.get(f"{seller.url}/page/a").reply == "The page a."
+    assert [need["again"] for need in host.asked("signature")] == [False, True, False]
+    assert (len(seller.chain.transfers), spent(home)) == (1, {"dollars": 10_000})
+
+
+def test_an_invoice_that_expires_before_it_is_approved_spends_nothing(home, monkeypatch):
+    clock = Clock(monkeypatch, 0)
+
+    def approve(need):
+        clock.now += 4000
+        return {"payer": "", "asked": True}
+
+    with L402Seller() as seller, pytest.raises(Paused, match="expired"):
+        Unwinding(home, payment=approve).get(seller.url)
+    assert (seller.paid, spent(home)) == ([], {})

@@ -29,6 +29,7 @@ Headers = Mapping[str, str]
 Send = Callable[[Headers], Response]  # requests the hermit's URL, with these headers for its origin alone
 
 _SECONDS_TO_SETTLE = 15
+_MOST_SIGNINGS = 3
 _SHORTEST_MASKED = 16  # a shorter token would be found in any page
 _ANEW = "Rewind to this step to buy it anew"
 
@@ -115,15 +116,15 @@ class _Sale:
             raise PassedBy("the wearer declined")
         decision = "approved by the wearer" if agreed["asked"] else "within the wearer's limit"
         if isinstance(offer, L402Offer):
+            if offer.expires <= self._call.time_of("agreed"):
+                raise _too_late("The invoice expired before it was approved")
             return self._pay_invoice(offer, self._intent(offer, offer.payment_hash, offer.expires, decision))
         if not x402.ADDRESS.fullmatch(agreed["payer"]):
             raise _wallet_failed("it gave no address")
-        intent = self._intent(
-            offer, self._call.nonce, self._call.time_of("signing") + offer.seconds, decision
-        )
+        intent = self._intent(offer, self._call.nonce, 0, decision)
         intent["payer"] = agreed["payer"]
-        # A signature that is never sent spends nothing, so a refusal to sign leaves no trace in the ledger.
-        header = self._sign(offer, intent, again=False)
+        # A signature that is never sent spends nothing, so one that is refused or late is not in the ledger.
+        intent, header = self._sign_in_time(offer, intent, again=False)
         self._record(offer, intent)
         return self._deliver(intent, header)
 
@@ -214,6 +215,19 @@ class _Sale:
         self._ledger.add(intent, check)
         self._note(intent)
 
+    def _sign_in_time(self, offer: X402Offer, intent: Intent, again: bool) -> tuple[Intent, Headers]:
+        """The deadline is part of what is signed, and may pass while a person reads it. The nonce stays."""
+        now, seconds = self._call.time_of("signing"), offer.seconds
+        for attempt in range(_MOST_SIGNINGS):
+            if intent["valid_before"] < now + _SECONDS_TO_SETTLE:
+                intent = {**intent, "valid_before": now + seconds}
+            header = self._sign(offer, intent, again and not attempt)
+            asked, now = now, self._call.time_of(f"signed {attempt}")
+            if intent["valid_before"] >= now + _SECONDS_TO_SETTLE:
+                return intent, header
+            seconds = min(offer.seconds + now - asked, x402.LONGEST_SECONDS)
+        raise _too_late(f"The payment was signed {_MOST_SIGNINGS} times, each too late for its deadline")
+
     def _sign(self, offer: X402Offer, intent: Intent, again: bool) -> Headers:
         purchase, typed_data = self._purchase(offer), offer.typed_data(intent)
         signed = self._payer.ask(
@@ -236,9 +250,7 @@ class _Sale:
         self._note(intent, f" This was an earlier try, and nothing more was paid. {_ANEW}.")
         if "dollars" not in self._payer.limit.most or not (offer := next(same, None)):
             raise PassedBy("it was paid for before")
-        if intent["valid_before"] < (now := self._call.time_of("signing")) + _SECONDS_TO_SETTLE:
-            intent = {**intent, "valid_before": now + offer.seconds}
-        return self._deliver(intent, self._sign(offer, intent, again=True))
+        return self._deliver(*self._sign_in_time(offer, intent, again=True))
 
     def _pay_invoice(self, offer: L402Offer, intent: Intent) -> Response:
         purchase = self._purchase(offer)
@@ -288,6 +300,10 @@ class _Sale:
                 "transaction": intent["transaction"],
             }
         )
+
+
+def _too_late(what: str) -> Paused:
+    return Paused(Code.WALLET_FAILED, f"{what}. Nothing was sent. Resume to try again.")
 
 
 def _wallet_failed(why: str) -> Paused:

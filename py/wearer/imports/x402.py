@@ -17,7 +17,7 @@ SIGNATURE = re.compile(r"0x(?:[0-9a-fA-F]{2}){65,4096}")  # a contract wallet's 
 _TRANSACTION = re.compile(r"0x[0-9a-fA-F]{64}")
 _MAX_OFFERS = 20
 # The seller says how long an authorization lasts, within these.
-_SHORTEST_SECONDS, _LONGEST_SECONDS = 30, 600
+_SHORTEST_SECONDS, LONGEST_SECONDS = 30, 600
 _TYPES = {
     "EIP712Domain": "string name,string version,uint256 chainId,address verifyingContract",
     "TransferWithAuthorization": (
@@ -99,7 +99,7 @@ def _offer(challenge: Json, offer: Json) -> X402Offer | PassedBy:
     if not (isinstance(payee, str) and ADDRESS.fullmatch(payee)):
         return PassedBy(f"the payee {quoted(payee, 50)} is not an address")
     wanted = offer.get("maxTimeoutSeconds")
-    seconds = max(_SHORTEST_SECONDS, min(wanted if type(wanted) is int else 300, _LONGEST_SECONDS))
+    seconds = max(_SHORTEST_SECONDS, min(wanted if type(wanted) is int else 300, LONGEST_SECONDS))
     return X402Offer("dollars", int(amount), usdc.network, usdc.test, payee, usdc, seconds, challenge, offer)
 
 
