@@ -1,11 +1,12 @@
 """Where things are on this computer."""
 
 import os
-import shlex
 import sys
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
+
+from wearer.native.command_lines import command_line
 
 # The page, the runtime and the example hermits, put here when the package is built.
 STATIC = Path(__file__).parent.parent / "site/static"
@@ -24,7 +25,9 @@ def home() -> Path:
 
 
 def path_of(file_url: str) -> Path:
-    return Path(url2pathname(urlsplit(file_url).path))
+    url = urlsplit(file_url)
+    server = "" if url.netloc.lower() in ("", "localhost") else f"//{unquote(url.netloc)}"  # of a UNC path
+    return Path(server + url2pathname(url.path))
 
 
 def compiled_folder() -> Path:
@@ -35,4 +38,4 @@ def compiled_folder() -> Path:
 
 def pip_command(*packages: str) -> str:
     """For a message. Another Python's pip would miss this one, and look our name up in a registry."""
-    return shlex.join([sys.executable, "-m", "pip", "install", *packages])
+    return command_line([sys.executable, "-m", "pip", "install", *packages])

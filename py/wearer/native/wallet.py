@@ -4,7 +4,6 @@ import hmac
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from typing import Any
 
 from wearer.errors import Code, Refused, quoted
 from wearer.native import ledger
+from wearer.native.command_lines import words_of
 from wearer.native.places import LIGHTNING_VARIABLE, WALLET_VARIABLE, pip_command
 from wearer.policy.money import Limit
 from wearer.ports import Json
@@ -105,7 +105,7 @@ def _signer() -> Any:
 
 def _command() -> list[str]:
     try:
-        words = shlex.split(os.environ.get(LIGHTNING_VARIABLE, ""), posix=os.name != "nt")
+        words = words_of(os.environ.get(LIGHTNING_VARIABLE, ""))
     except ValueError:
         words = []
     if not words:
@@ -114,8 +114,8 @@ def _command() -> list[str]:
             f"Paying in sats needs a command in {LIGHTNING_VARIABLE}, with its quotes closed. It is given an "
             "invoice as its last argument, pays it, and prints the preimage. Export it first.",
         )
-    if not shutil.which(words[0]):
+    if not (program := shutil.which(words[0])):
         raise Refused(
             Code.BAD_WALLET, f"There is no program {quoted(words[0])}. Correct {LIGHTNING_VARIABLE}."
         )
-    return words
+    return [program, *words[1:]]  # Windows starts a .cmd only by its full name

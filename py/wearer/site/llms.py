@@ -22,7 +22,8 @@ that only if your user trusts this site.
 
     python3 -m venv wearer-env && wearer-env/bin/pip install -q SITE/{wheel}
 
-The command is then `wearer-env/bin/wearer`.
+The command is then `wearer-env/bin/wearer`. On Windows, write `py` for `python3`, `wearer-env\\Scripts\\` for
+`wearer-env/bin/`, and double quotes for single ones.
 
 ## Wear one, turn by turn
 
@@ -61,7 +62,7 @@ def write_llms_txt(site: Path) -> None:
     """For a site that has its index."""
     cards = [read_card(row) for row in json.loads((site / "api/functions").read_bytes())[:_MOST_LISTED]]
     (site / "llms.txt").write_text(
-        _TEXT.format(wheel=_WHEEL, cards="\n".join(map(_line, cards))), encoding="utf-8"
+        _TEXT.format(wheel=_WHEEL, cards="\n".join(map(_line, cards))), encoding="utf-8", newline="\n"
     )
 
 
