@@ -16,7 +16,7 @@ _URL = re.compile(r"(https?)://([^/?#]*)([^#]*)(?:#.*)?", re.IGNORECASE | re.ASC
 _AUTHORITY = re.compile(r"([A-Za-z0-9_-]+(?:\.[A-Za-z0-9_-]+)*|\[[0-9A-Fa-f:]+\])(?::([0-9]{1,5}))?")
 # Browsers read a host that ends in such a label as IPv4, in decimal, octal or hexadecimal.
 _NUMERIC_LABEL = re.compile(r"[0-9]+|0x[0-9a-f]*")
-_PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
+PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 # The hosts that get http when no scheme is typed. The page reads this pattern too.
 NEARBY_HOST = "|".join(
     (
@@ -25,7 +25,7 @@ NEARBY_HOST = "|".join(
         r"^100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7])(\.\d+){2}$",
         r"^\[(::1?\]|(f[cd]..|fe[89ab].):)",
         r"^[^.:]+$",
-        f"({'|'.join(map(re.escape, _PRIVATE_SUFFIXES))})$",
+        f"({'|'.join(map(re.escape, PRIVATE_SUFFIXES))})$",
     )
 )
 # The origins that a Content-Security-Policy can name. The page reads this pattern too.
@@ -62,7 +62,7 @@ class Origin(NamedTuple):
         """On this computer or its network, as far as the name shows."""
         if address := self.address:
             return not address.is_global
-        return "." not in self.host or f".{self.host}".endswith(_PRIVATE_SUFFIXES)
+        return "." not in self.host or f".{self.host}".endswith(PRIVATE_SUFFIXES)
 
 
 class Url(NamedTuple):

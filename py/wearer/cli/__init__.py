@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -29,12 +30,14 @@ from wearer.cli import (
 )
 from wearer.cli.terminal import abandon, say, write_output
 from wearer.errors import WearerError
+from wearer.native.proxies import local_exemptions
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    os.environ.update(local_exemptions())
     parser = argparse.ArgumentParser(
         prog="wearer", description="Verify a hermit and run it with your own model."
     )

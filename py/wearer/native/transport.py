@@ -1,23 +1,27 @@
 """HTTP through httpx, and file: URLs for cards on this computer."""
 
 import contextlib
+import os
 import socket
+import ssl
 import threading
 import zlib
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, Self
 
 import httpx
 
 from wearer.native.places import path_of
+from wearer.native.proxies import NoRoute, proxy_for
 from wearer.ports import NoResponse, Request, Response
+from wearer.urls import DEFAULT_PORTS, Origin
 
 # Some static hosts refuse the default User-Agent of HTTP libraries.
 USER_AGENT = "Mozilla/5.0 (compatible; hermit-wearer)"
 # Only what zlib can unpack up to a limit. httpx's own decoders unpack a piece whole, whatever it grows to.
 _ENCODINGS = ("gzip", "deflate")
 _MAX_ENCODINGS = 4
-_tls = cache(httpx.create_ssl_context)
 
 
 class HttpxTransport:
@@ -78,15 +82,19 @@ class _Deadline:
 def _exchange(request: Request, deadline: _Deadline) -> tuple[httpx.Response, bytes]:
     """Gives the body as it was sent, still compressed."""
     headers = {"user-agent": USER_AGENT, "accept-encoding": ", ".join(_ENCODINGS), **request.headers}
-    # A client for each request, so that no cookie outlives it.
+    url = httpx.URL(request.url)
+    if url.scheme not in DEFAULT_PORTS:
+        raise NoResponse("unreachable")
+    origin = Origin(url.scheme, url.host, url.port or DEFAULT_PORTS[url.scheme])
+    extensions: dict[str, Any] = {"trace": deadline.trace}
+    if origin.host.endswith(".localhost"):
+        # Such a name is this computer, as in a browser. Some systems would ask the network for it.
+        headers["host"], extensions["sni_hostname"] = url.netloc.decode(), origin.host
+        url = url.copy_with(host="localhost")
     with (
-        httpx.Client(timeout=request.timeout, verify=_tls()) as client,
+        _client(origin, request.timeout) as client,
         client.stream(
-            request.method,
-            request.url,
-            headers=headers,
-            content=request.body,
-            extensions={"trace": deadline.trace},
+            request.method, url, headers=headers, content=request.body, extensions=extensions
         ) as reply,
     ):
         declared = reply.headers.get("content-length", "")
@@ -98,6 +106,38 @@ def _exchange(request: Request, deadline: _Deadline) -> tuple[httpx.Response, by
             if len(body) > request.limit:
                 raise NoResponse("too_large")
         return reply, bytes(body)
+
+
+@contextlib.contextmanager
+def _client(origin: Origin, timeout: float) -> Iterator[httpx.Client]:
+    """One for each request, so that no cookie outlives it."""
+    via = proxy_for(origin)
+    proxy = httpx.Proxy(via, ssl_context=_tls() if via.scheme == "https" else None) if via else None
+    # Plain http needs no certificates, so it must not fail for want of them.
+    tls = _tls() if origin.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        with httpx.Client(timeout=timeout, verify=tls, proxy=proxy, trust_env=False) as client:
+            yield client
+    except (httpx.ConnectError, httpx.ProxyError):
+        if not proxy:
+            raise
+        raise NoRoute(
+            "the connection through the proxy failed. Check it, or list the host in NO_PROXY"
+        ) from None
+
+
+def _tls() -> ssl.SSLContext:
+    try:
+        return _trusting(os.environ.get("SSL_CERT_FILE"))
+    except OSError:
+        raise NoRoute(
+            "SSL_CERT_FILE names no readable file of certificates. Correct it, or unset it"
+        ) from None
+
+
+@cache
+def _trusting(file: str | None) -> ssl.SSLContext:
+    return ssl.create_default_context(cafile=file) if file else httpx.create_ssl_context()
 
 
 def _unpacked(body: bytes, encoding: str, limit: int) -> bytes:

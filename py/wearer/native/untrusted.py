@@ -1,11 +1,10 @@
 """Finding a hermit by an untrusted name, which must not lead to a local file or a private address."""
 
-import ipaddress
-import socket
 from dataclasses import dataclass
 
 from wearer.cards.card import Card
 from wearer.cards.index import Found, Indexes, not_found
+from wearer.native.proxies import leads_inside
 from wearer.native.transport import HttpxTransport
 from wearer.ports import Json, Request, Response, Transport
 from wearer.urls import BadUrl, Origin, parse_url
@@ -19,17 +18,9 @@ class PublicTransport:
 
     def send(self, request: Request) -> Response:
         origin = parse_url(request.url).origin
-        if origin != self.also and (origin.scheme != "https" or origin.is_private or _leads_inside(origin)):
+        if origin != self.also and (origin.scheme != "https" or origin.is_private or leads_inside(origin)):
             raise BadUrl("only a public https address may be named here")
         return HttpxTransport().send(request)
-
-
-def _leads_inside(origin: Origin) -> bool:
-    try:
-        found = socket.getaddrinfo(origin.host.strip("[]"), origin.port, type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
-        return False  # a proxy may know the name; otherwise the request fails
-    return not all(ipaddress.ip_address(address[0]).is_global for *_, address in found)
 
 
 class GuardedIndexes(Indexes):

@@ -6,6 +6,7 @@ from wearer.cards.card import LINKS, Card, safe_id
 from wearer.errors import Code, Refused, quoted
 from wearer.fetch import follow
 from wearer.native.places import path_of
+from wearer.native.proxies import leads_inside
 from wearer.ports import Json, NoResponse, Request, Transport
 from wearer.shells.shell import Shell
 from wearer.site.attachments import MAX_ATTACHMENT, File, attachment
@@ -37,9 +38,8 @@ def _fetched(card: Card, address: str, transport: Transport) -> File:
     """What is copied will be published, so a card must not reach into its reader's disk or network."""
 
     def hop(url: Url) -> Request:
-        if url.origin.is_private and not any(
-            own.startswith(f"{url.origin}/") for own in (card.source, card.shell_url)
-        ):
+        is_own = any(own.startswith(f"{url.origin}/") for own in (card.source, card.shell_url))
+        if not is_own and (url.origin.is_private or leads_inside(url.origin)):
             raise BadUrl("it is on a private host that is not the card's own")
         return Request(str(url), limit=MAX_ATTACHMENT, timeout=600)
 
@@ -55,6 +55,8 @@ def _lies_with(card: Card, address: str) -> bool:
     # Pasted JSON has the working folder as its source, and no files of its own.
     if card.source.startswith("file:") and not card.source.endswith("/"):
         home = urljoin(card.source, ".." if card.source.endswith("/api/functions") else ".")
-        if path_of(address).resolve().is_relative_to(path_of(home).resolve()):
+        path, folder = path_of(address), path_of(home)
+        # On Windows, even resolving a path on another server would log in to it.
+        if path.drive == folder.drive and path.resolve().is_relative_to(folder.resolve()):
             return True
     raise BadUrl("it is a file outside the card's own folder")
