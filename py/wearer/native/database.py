@@ -9,6 +9,9 @@ from pathlib import Path
 from wearer.errors import Code, Refused
 
 _BUSY_SECONDS = 15
+_STILL_BUSY_SECONDS = 0.1
+# The files that this process has waited for in vain, and not written since. It does not wait so long again.
+_locked: set[Path] = set()
 # One entry for each `user_version`. A change is a new entry.
 _MIGRATIONS = [
     (
@@ -51,12 +54,20 @@ class Database:
         try:
             db = self._connection = self._connection or self._open()
             db.rollback()  # Ctrl-C may have left one open
+            db.execute(f"PRAGMA busy_timeout = {self._patience * 1000:.0f}")
             with db:
                 db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 yield db
+            if writing:
+                _locked.discard(self.path)
         except (OSError, sqlite3.Error, ValueError, LookupError) as error:
-            why = getattr(error, "strerror", None) or error
-            raise self._unusable(f"{why}. Make room, move it aside, or set WEARER_HOME elsewhere") from None
+            if _is_busy(error):
+                _locked.add(self.path)
+            raise self._unusable(_explained(error)) from None
+
+    @property
+    def _patience(self) -> float:
+        return _STILL_BUSY_SECONDS if self.path in _locked else _BUSY_SECONDS
 
     def close(self) -> None:
         if self._connection:
@@ -71,7 +82,7 @@ class Database:
         if self.path.is_file() and self.path.stat().st_mode & 0o077:
             self.path.chmod(0o600)
         with contextlib.ExitStack() as on_failure:
-            db = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
+            db = sqlite3.connect(self.path, timeout=self._patience, isolation_level=None)
             on_failure.callback(db.close)
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")
@@ -87,7 +98,7 @@ class Database:
         return version
 
     def _migrate(self, db: sqlite3.Connection) -> None:
-        _use_wal(db)
+        _use_wal(db, self._patience)
         with db:
             db.execute("BEGIN IMMEDIATE")
             # Read again, as another process may have been first.
@@ -100,15 +111,29 @@ class Database:
         return Refused(Code.STORAGE, f"The history in {self.path} cannot be used: {why}.")
 
 
-def _use_wal(db: sqlite3.Connection) -> None:
+def _is_busy(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+
+
+def _explained(error: Exception) -> str:
+    """Only a damaged file is to be moved aside, as the runs, mounts and ledger of payments go with it."""
+    if _is_busy(error):
+        return "another program has it locked. Let that program finish, or close it"
+    why = getattr(error, "strerror", None) or error
+    if isinstance(error, OSError | sqlite3.OperationalError):
+        return f"{why}. Make room and check that it can be written, or set WEARER_HOME elsewhere"
+    return f"{why}. If it is damaged, move it aside, or set WEARER_HOME elsewhere"
+
+
+def _use_wal(db: sqlite3.Connection, seconds: float) -> None:
     # SQLite does not wait for the lock that this change needs.
-    deadline = time.monotonic() + _BUSY_SECONDS
+    deadline = time.monotonic() + seconds
     while True:
         try:
             db.execute("PRAGMA auto_vacuum = FULL")  # only an empty file takes this
             db.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+            if not _is_busy(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
