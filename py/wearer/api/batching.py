@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import threading
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -17,6 +18,7 @@ from wearer.api.wearing import Grants, _checked, _listed, read_grants
 from wearer.batches import tasks as reading_tasks
 from wearer.batches.tasks import Entry, Notify, file_digest, keyed
 from wearer.datasets.choices import listed, read_choices
+from wearer.datasets.reading import counted
 from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.native import host
 from wearer.native.choices import LocalChoices
@@ -47,6 +49,8 @@ class BatchResult:
     total: int
     counts: dict[str, int]  # of the lines, by status
     out: Path
+    ran: int  # the tasks that were run this time. The other lines were there before
+    warned: int  # the lines that have warnings
 
     def __iter__(self) -> Iterator[Json]:
         with self.out.open("rb") as file:
@@ -85,7 +89,7 @@ def batch(
     from tqdm import tqdm
 
     from wearer.batches.dispatch import Dispatch, still_to_do
-    from wearer.batches.results import open_results, set_aside_path
+    from wearer.batches.results import Batch, open_results, set_aside_path
     from wearer.batches.worker import Job, Workplace, without_keys
 
     require_function(on_event, "on_event")
@@ -118,7 +122,8 @@ def batch(
         choices = under_mount(choices | {"secrets": secrets or mount.secrets}, mount)
     data = choices["grants"]["query"] = [file.absolute() for file in choices["grants"].get("query", [])]
     entries = _entries(tasks, column, read_choices(tasks_reading), {path, set_aside_path(path)}, notify)
-    rows = keyed(entries, [after, sorted(map(file_digest, data))])
+    digests = [file_digest(file) for file in data]
+    rows = keyed(entries, [after, sorted(digests)])
     if not rows:
         raise Refused(Code.BAD_BATCH, "There are no tasks. Give a table with rows, or a folder with files.")
     _note_renamed(rows[0].columns, notify)
@@ -128,17 +133,17 @@ def batch(
     workplace = Workplace(the_card, the_shell, choices, notify)
     if executor is None:
         workplace.prepare()
+    files = workplace.files(digests)
+    whole = Batch(the_shell.digest, workplace.identity(after, files), rows)
 
     with ExitStack() as stack:
-        try:
-            results = stack.enter_context(open_results(path, the_shell.digest, rows, notify))
-        except OSError as error:
-            raise Refused(
-                Code.BAD_FILE, f"{quoted(error.filename or path)} cannot be written: {error.strerror}."
-            ) from None
+        results = stack.enter_context(open_results(path, whole, notify))
         if pay and pay.get("account") is None:
             choices["pay"] = workplace.choices["pay"] = {**pay, "account": f"batch {results.id}"}
         to_do = still_to_do(rows, results, retry_failed)
+        _note_other_models(
+            [line.model for line in results.lines.values() if line.finished], workplace.model, notify
+        )
         if executor is None:
             executor = ThreadPoolExecutor(concurrency)
             stack.callback(executor.shutdown, wait=False)  # a brain that is a function cannot be interrupted
@@ -154,14 +159,17 @@ def batch(
             bar.set_postfix_str(f"{missed:,} not done" if missed else "", refresh=False)
             bar.update()
 
-        job = Job(results.id, os.urandom(8).hex(), the_card, without_keys(choices), answers)
+        job = Job(results.id, os.urandom(8).hex(), the_card, without_keys(choices), files, answers)
         dispatch = Dispatch(job, workplace, the_shell.data, after, rows, results, executor, notify, on_line)
         reason = dispatch.run(iter(to_do), concurrency, signal)
-    counts = results.counts()
+    counts = Counter(line.status for line in results.lines.values())
+    warned = sum(line.warned for line in results.lines.values())
     status: Any = "done" if counts["done"] == len(rows) else "failed"
     if reason:
         status = "stopped" if reason["code"] == Code.STOPPED else "paused"
-    return BatchResult(results.id, status, as_error(reason), len(rows), dict(counts), path)
+    return BatchResult(
+        results.id, status, as_error(reason), len(rows), dict(counts), path, dispatch.ran, warned
+    )
 
 
 def _require_this_computer(executor: Executor | None) -> None:
@@ -190,10 +198,18 @@ def _entries(
 
 
 def _note_renamed(columns: Json, notify: Notify) -> None:
-    from wearer.batches.results import free_name
+    from wearer.batches.lines import free_name
 
     if renamed := {name: free for name in columns if (free := free_name(name, columns)) != name}:
         notify(f"The results have their own {listed(renamed)}, so the tasks' is {listed(renamed.values())}.")
+
+
+def _note_other_models(finished: list[str], chosen: str | None, notify: Notify) -> None:
+    if others := [model for model in finished if model not in ("", chosen)]:
+        notify(
+            f"{listed(sorted(set(others)))} has answered {counted(len(others), 'task')} already, and those "
+            f"results stay. For answers from {quoted(chosen)}, name another file."
+        )
 
 
 def _notifier(listener: host.Listener) -> Notify:

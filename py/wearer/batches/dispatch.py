@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from wearer.batches.results import Results
@@ -12,7 +13,7 @@ from wearer.errors import Code, Paused, Problem, Refused, Stopped, quoted
 from wearer.native.host import not_begun
 
 # Any other task would meet these too.
-_FATAL = {Code.WRONG_KEY, Code.UNKNOWN_MODEL, Code.OUT_OF_CREDIT, Code.RATE_LIMITED}
+_FATAL = {Code.WRONG_KEY, Code.UNKNOWN_MODEL, Code.OUT_OF_CREDIT, Code.RATE_LIMITED, Code.DATASET_NEEDED}
 # A refusal is fatal too, but for these.
 _OF_ONE_TASK = {Code.BAD_TASK, Code.BAD_DOCUMENT, Code.DOCUMENT_TOO_LARGE, Code.BAD_FILE, Code.MEMORY_NEEDED}
 # One task may cause these, so they stop the batch only if they come again and again.
@@ -50,6 +51,7 @@ class Dispatch:
     _flying: dict[Future[Report | None], tuple[int, Call]] = field(default_factory=dict)
     _reason: Problem | None = None
     _suspect: int = 0
+    ran: int = 0  # the tasks that were begun, and got a line
 
     def run(
         self, rows: Iterator[tuple[int, int]], concurrency: int, signal: threading.Event
@@ -73,15 +75,30 @@ class Dispatch:
             self._flying = {future: each for future, each in self._flying.items() if not future.cancel()}
         wait(self._flying, _GRACE_SECONDS)
         self._collect(0)
+        with self._halting():
+            self.results.put_in_order()
         return self._reason
+
+    @contextmanager
+    def _halting(self) -> Iterator[None]:
+        """Nothing is lost if the results cannot be written, as the runs are in the history."""
+        try:
+            yield
+        except Refused as error:
+            self._halt(error.to_json())
+
+    def _halt(self, reason: Problem) -> None:
+        self._reason = self._reason or reason
+        self.workplace.stop.set()
 
     def _begin(self, row: int, attempt: int) -> None:
         task = self.tasks[row]
         try:
-            order = Order(task.key, attempt, [task.text(self.notify), *self.args])
+            text, warnings = task.read()
         except Refused as error:
             self._record(row, attempt, Report.of(not_begun(error)))
         else:
+            order = Order(task.key, attempt, [text, *self.args], warnings)
             self._submit(row, Call(self.job, order, workplace=self.workplace))
 
     def _submit(self, row: int, call: Call) -> None:
@@ -112,12 +129,13 @@ class Dispatch:
         self._suspect = self._suspect + 1 if code in _SUSPECT else 0
         is_fatal = code in _FATAL or (status == "refused" and code not in _OF_ONE_TASK)
         if is_fatal or self._suspect >= _SUSPECT_IN_A_ROW:
-            self._reason = self._reason or error
-            self.workplace.stop.set()
-        self.results.add(row, report.result, attempt, report.finished)
-        for notice in report.notices:
-            self.notify(notice)
-        self.on_line(status)
+            self._halt(error)
+        with self._halting():
+            self.results.add(row, report.result, attempt, report.finished)
+            self.ran += status != "refused"
+            for notice in (*report.notices, *report.result["warnings"]):
+                self.notify(notice)
+            self.on_line(status)
 
 
 def _worker_failed(error: Exception) -> Paused:

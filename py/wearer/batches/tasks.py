@@ -27,28 +27,31 @@ class Task(NamedTuple):
     key: str  # follows from what the hermit is given, so rows may be moved, added and removed
     columns: Json
     content: str | Path
+    digest: str  # of the document, when the batch began
 
-    def text(self, notify: Notify) -> str:
-        """Raises Refused."""
+    def read(self) -> tuple[str, list[str]]:
+        """The text, and the warnings from reading it. Raises Refused."""
         if isinstance(self.content, Path):
             document = read_document(self.content)
-            for warning in document["warnings"]:
-                notify(f"{quoted(self.columns['file'])}: {warning}")
-            return document["text"]
+            name = quoted(self.columns["file"])
+            if file_digest(self.content) != self.digest:
+                raise Refused(Code.BAD_FILE, f"{name} was changed while the batch ran. Run the batch again.")
+            return document["text"], [f"{name}: {warning}" for warning in document["warnings"]]
         if not self.content.strip():
             raise Refused(Code.BAD_TASK, "This row has no task. Write one, or remove the row.")
-        return self.content
+        return self.content, []
 
 
 def keyed(entries: Iterable[Entry], shared: object) -> list[Task]:
-    """`shared` is whatever else each run is given. A task that is repeated is run each time."""
+    """A task that is repeated is run each time. Results files and their runs' ids rest on these keys."""
     seen = Counter[str]()
     tasks = []
     for columns, content in entries:
-        what = [content.suffix.lower(), file_digest(content)] if isinstance(content, Path) else content
+        of_file = file_digest(content) if isinstance(content, Path) else ""
+        what = [content.suffix.lower(), of_file] if isinstance(content, Path) else content
         digest = hashlib.sha256(json.dumps([what, shared]).encode()).hexdigest()[:20]
         seen[digest] += 1
-        tasks.append(Task(f"{digest}-{seen[digest]}", columns, content))
+        tasks.append(Task(f"{digest}-{seen[digest]}", columns, content, of_file))
     return tasks
 
 

@@ -3,13 +3,19 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from io import BytesIO
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from wearer.batches.identity import as_read, identity
+from wearer.batches.lines import denials, model_named, model_of, stored_run
 from wearer.batches.pacing import PacedTransport
 from wearer.cards.card import Card
+from wearer.datasets import Source, with_readings
+from wearer.datasets.choices import read_choices
 from wearer.errors import Code, Refused, WearerError, quoted
 from wearer.native import host
 from wearer.native.choices import LocalChoices
@@ -17,16 +23,19 @@ from wearer.native.engine import WasmtimeEngine
 from wearer.native.keeping import Keeping
 from wearer.native.store import Progress, Store
 from wearer.native.transport import HttpxTransport
+from wearer.policy.grants import wearers_host
 from wearer.ports import Json, Transport
 from wearer.runs.wearing import Terms
 from wearer.shapes.events import WearEvent
+from wearer.shapes.hermits import DataFile
 from wearer.shapes.needs import NeedJson
 from wearer.shapes.options import Choices
-from wearer.shapes.records import NOT_GRANTED, Proof, ResultJson
+from wearer.shapes.records import ResultJson
 from wearer.shells.shell import Shell
 
 _RUN_ID_LENGTH = 16  # longer than other runs', as a million of them must not collide
 _BATCHES_REMEMBERED = 4
+_NOT_KEPT = "This run could not be stored in the history, so it has no proof."
 _preparing = threading.Lock()
 _saving = threading.Lock()
 
@@ -39,6 +48,7 @@ class Job:
     sitting: str  # new each time
     card: Card
     choices: LocalChoices
+    files: list[DataFile]  # as they were when it began
     ask: Callable[[NeedJson], Any]
 
 
@@ -46,6 +56,7 @@ class Order(NamedTuple):
     key: str
     attempt: int
     args: list[str]
+    warnings: list[str]  # from reading its document
 
 
 class Report(NamedTuple):
@@ -54,9 +65,10 @@ class Report(NamedTuple):
     notices: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, ended: ResultJson, run: str | None = None, notices: tuple[str, ...] = ()) -> "Report":
-        result = {name: dict(ended)[name] for name in ("status", "exit_code", "stdout", "stderr", "error")}
-        return cls({**result, "run": run}, bool(ended["proof"] and ended["proof"]["end"]), notices)
+    def of(cls, ended: ResultJson, notices: tuple[str, ...] = (), **more: object) -> "Report":
+        names = "status", "exit_code", "stdout", "stderr", "error", "warnings"
+        result = {name: dict(ended)[name] for name in names} | {"model": None, "run": None} | more
+        return cls(result, bool(ended["proof"] and ended["proof"]["end"]), notices)
 
 
 class _KeepingInTurn(Keeping):
@@ -77,9 +89,28 @@ class Workplace:
         given = [secret for secret in choices["secrets"] if "value" in secret]
         self._terms = Terms(card, shell, cast(Choices, {**choices, "secrets": given}))
         endpoint = self._terms.brain and self._terms.brain.endpoint
+        self.model = model_named([self._terms.brain.name] if self._terms.brain else [])
         self.transport: Transport = HttpxTransport()
         if endpoint:
             self.transport = PacedTransport(self.transport, endpoint, self.stop, notify)
+
+    def files(self, digests: Sequence[str]) -> list[DataFile]:
+        """The data files, as each run will record them."""
+        paths: list[Path] = self.choices["grants"]["query"]
+        if "query" not in self._terms.shell.capabilities:
+            return []
+        sources = with_readings([Source(path.name, 0, BytesIO) for path in paths], self._terms.reading)
+        return [
+            {"name": source.name, "sha256": digest, "reading": read_choices(source.reading)}
+            for source, digest in zip(sources, digests, strict=True)
+        ]
+
+    def identity(self, args: Sequence[str], files: list[DataFile]) -> str:
+        terms = self._terms
+        secret_hosts = terms.granted(
+            [str(wearers_host(each.get("host"))) for each in self.choices["secrets"]]
+        )
+        return identity(args, files, map(str, terms.hosts), secret_hosts, bool(terms.limit))
 
     def prepare(self) -> None:
         """What only a process that runs tasks needs to do. Raises WearerError."""
@@ -129,23 +160,30 @@ class Call:
         def listener(event: WearEvent) -> None:
             if event["type"] == "notice":
                 notices[event["message"]] = None
-            elif event["type"] == "step":
-                step = event["step"]
-                if step["allowed"] == NOT_GRANTED:
-                    notices[f"The hermit was refused {quoted(step['request'])}, as it is not granted."] = None
-                if step["notes"].get("payment") in ("not paid", "unknown"):
-                    notices[step["notes"]["receipt"]] = None
-                if warning := step["notes"].get("warning"):
-                    notices[f"{warning}."] = None
+            elif event["type"] == "start" and as_read(event["start"]["datasets"]) != as_read(self.job.files):
+                # The data has been loaded, and nothing is stored or paid for yet.
+                raise Refused(
+                    Code.BAD_DATASET,
+                    "A data file is not as it was when the batch began. Put the earlier one back to go on, "
+                    "or name another file for the results.",
+                )
 
         # The same task has the same id each time, so it finds the steps that it has already paid for.
         name = f"{self.job.batch} {self.order.key} {self.order.attempt}"
         run_id = hashlib.sha256(name.encode()).hexdigest()[:_RUN_ID_LENGTH]
-        earlier, keeping = _stored(store, run_id), _KeepingInTurn(store, listener, run_id)
-        own: LocalChoices = {"resume": earlier} if earlier else {"args": self.order.args}
+        earlier, keeping = stored_run(store, run_id), _KeepingInTurn(store, listener, run_id)
+        own: LocalChoices = {"resume": earlier.proof} if earlier else {"args": self.order.args}
+        own["warnings"] = self.order.warnings
         caller = host.Caller(listener, self.job.ask, workplace.stop, workplace.transport)
         ended = host.perform(workplace.choices | own, caller, store, keeping)
-        return Report.of(ended, keeping.id if ended["proof"] else None, tuple(notices))
+        if not (proof := ended["proof"]):
+            return Report.of(ended, tuple(notices))
+        # A full disk may have taken the run's beginning and not its end.
+        kept = stored_run(store, keeping.id)
+        run = kept.id if kept and kept.proof["fingerprint"] == proof["fingerprint"] else None
+        model = model_of(proof) or (None if proof["end"] else workplace.model)
+        warnings = ended["warnings"] + denials(proof) + ([] if run else [_NOT_KEPT])
+        return Report.of(ended, tuple(notices), warnings=warnings, model=model, run=run)
 
 
 def without_keys(choices: LocalChoices) -> LocalChoices:
@@ -181,10 +219,3 @@ def _with_value(secret: Json) -> Json:
             "the task runs. Name one, and export it for each worker.",
         )
     return {**secret, "value": value}
-
-
-def _stored(store: Store, run_id: str) -> Proof | None:
-    try:
-        return store.read(run_id).proof
-    except Refused:  # if the store is unusable, saving says so
-        return None

@@ -21,7 +21,7 @@ from wearer.cli.models import add_model_arguments, chosen_brain, no_model
 from wearer.cli.naming import add_card_arguments
 from wearer.cli.terminal import say, say_notice, stoppable, write_output
 from wearer.datasets.reading import counted
-from wearer.errors import Code, Refused, quoted
+from wearer.errors import Code, Refused, WearerError, quoted
 from wearer.native.places import pip_command
 
 if TYPE_CHECKING:
@@ -58,6 +58,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def perform(options: argparse.Namespace) -> int:
+    try:
+        result = _batch(options)
+    except WearerError as error:
+        if options.json:
+            nothing = {"id": None, "total": 0, "counts": {}, "out": options.out, "ran": 0, "warned": 0}
+            _print({"status": "refused", "error": error.to_json(), **nothing})
+        raise
+    _report(result)
+    if options.json:
+        _print(vars(result))
+    return 0 if result.status == "done" else 1
+
+
+def _print(summary: object) -> None:
+    write_output("stdout", json.dumps(summary, default=str) + "\n")
+
+
+def _batch(options: argparse.Namespace) -> "BatchResult":
     with stoppable(), chosen_brain(options, secret_variables(options)) as brain:
         if options.dask and callable(brain):
             raise Refused(
@@ -65,7 +83,7 @@ def perform(options: argparse.Namespace) -> int:
             )
         try:
             with _cluster(options.dask) as executor:
-                result = wearer.batch(
+                return wearer.batch(
                     options.card,
                     options.tasks,
                     options.out,
@@ -86,10 +104,6 @@ def perform(options: argparse.Namespace) -> int:
                 )
         except NoBrain:
             raise no_model() from None
-    _report(result)
-    if options.json:
-        write_output("stdout", json.dumps(vars(result), default=str) + "\n")
-    return 0 if result.status == "done" else 1
 
 
 @contextlib.contextmanager
@@ -122,7 +136,17 @@ def _report(result: "BatchResult") -> None:
     counts = {**result.counts, "left": result.total - sum(result.counts.values())}
     parts = ", ".join(f"{count:,} {status}" for status, count in counts.items() if count)
     say(f"wearer: {counted(result.total, 'task')}: {parts}. The results are in {result.out}")
+    if result.warned:
+        say(f"wearer: {counted(result.warned, 'line')} with warnings. Read those before you use the answers.")
     if result.error:
         say("wearer: All that was answered is kept. To go on, run the same command again.")
-    elif first := next((line for line in result if line["status"] != "done"), None):
+        return
+    if not result.ran:
+        say("wearer: Nothing ran this time. To run finished tasks again, name another file with --out.")
+    if first := next((line for line in result if line["status"] != "done"), None):
         say(f"wearer: Row {first['batch']['row']:,} is the first not done: {first['error']['message']}")
+        if first["run"] and first["error"]["code"] == Code.REPLY_CUT:
+            say(
+                f"wearer: To take that reply as it is: wearer run --resume {first['run']} --accept. Then run "
+                "the batch again, which asks anew for any that you have not accepted."
+            )

@@ -14,31 +14,11 @@ import openpyxl
 import pytest
 
 import wearer
-from support.batches import ASKS_TWICE, lines, marked, table, until
+from support.batches import lines, marked, refusal, table, until
 from support.hermits import ROOT, built, guest
 from support.loopback import HANG_UP, Reply
 from wearer.batches import pacing
 from wearer.native import engine
-
-
-@pytest.fixture
-def notices():
-    return []
-
-
-@pytest.fixture
-def batch(model, publisher, monkeypatch, tmp_path, notices):
-    monkeypatch.chdir(tmp_path)
-    model.answer = marked
-    usual = {"brain": model.brain, "on_event": lambda event: notices.append(event["message"])}
-    card = publisher.publish(ASKS_TWICE)
-    return lambda tasks, out="out.jsonl", card=card, **more: wearer.batch(card, tasks, out, **usual | more)
-
-
-def refusal(call, *args, **options):
-    with pytest.raises(wearer.WearerError) as raised:
-        call(*args, **options)
-    return raised.value
 
 
 def test_each_row_gets_a_line_in_order_with_its_columns_as_written(batch, model, notices):

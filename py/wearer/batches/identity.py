@@ -1,0 +1,35 @@
+"""What makes two commands the same batch: the terms that can change an answer.
+
+The model, the budgets and the size of a spending limit are not among them, so that a batch can go on when
+one of those has run out. Each line names its own model.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+
+from wearer.native.store import StoredRun
+from wearer.shapes.hermits import DataFile
+
+
+def identity(
+    args: Sequence[str],
+    files: Iterable[DataFile],
+    hosts: Iterable[str],
+    secret_hosts: Iterable[str],
+    pays: bool,
+) -> str:
+    """Results files hold this. A change to it needs a way to go on from them."""
+    terms = [args, as_read(files), sorted(set(hosts)), sorted(set(secret_hosts)), pays]
+    return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def identity_of_run(run: StoredRun) -> str:
+    start, hosts = run.proof["start"], run.terms.get("hosts", [])
+    return identity(start["args"][1:], start["datasets"], hosts, start["secret_hosts"], "pay" in run.terms)
+
+
+def as_read(files: Iterable[DataFile]) -> list[object]:
+    """Their order matters only among files of one name, where it decides their tables' names."""
+    by_name = sorted(files, key=lambda file: file["name"])
+    return [[file["name"], file["sha256"], file.get("reading") or {}] for file in by_name]
