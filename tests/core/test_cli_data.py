@@ -37,4 +37,4 @@ def test_a_tables_warning_is_said_once_however_often_it_is_queried(puppet, tmp_p
     (tmp_path / "t.csv").write_text("item,fee\na,£1\nb,£5\n", encoding="utf-8")
     assert main(["run", "guest", "--data", "t.csv", "--", *["query:SELECT sum(fee) FROM t"] * 2]) == 0
     [said] = [line for line in capfd.readouterr().err.splitlines() if "without its" in line]
-    assert said.startswith("wearer: Step 1: ") and said.endswith("“£”.")
+    assert said.startswith("wearer: warning: Steps 1 and 2: ") and said.endswith("“£”.")

@@ -36,7 +36,7 @@ def test_runs_are_listed_shown_exported_and_deleted(cli):
     first, second = (json.loads(cli("run", "guest", f"infer:{word}", "--json")) for word in ("a", "\x1b[2J"))
     run = first["run"]
     ending = {"status": "done", "exit_code": 0, "stdout": "echo a\n", "stderr": "", "error": None}
-    assert first == {**ending, "run": run}
+    assert first == {**ending, "run": run, "warnings": []}
     assert [row["id"] for row in json.loads(cli("runs", "--json"))] == [second["run"], run]
     assert run in cli("runs") and "\x1b" not in cli("runs")
     assert cli("runs", "show", run) == "echo a\n"
