@@ -21,10 +21,6 @@ def streamed(events, form="data: {}\n\n", before=""):
     return Reply(before + "".join(form.format(json.dumps(event, ensure_ascii=False)) for event in events))
 
 
-def says(text, **more):
-    return Reply({"choices": [{"message": {"content": text}}], **more})
-
-
 @pytest.mark.parametrize("kind", TEXTS)
 def test_a_stream_is_read_as_one_reply(puppet, kind, provider_socket):
     forms = [
@@ -59,9 +55,10 @@ def test_markup_left_in_the_text_does_not_reach_the_hermit(puppet, model):
         "<tool_call><function=my_count><parameter=n>2</parameter></function></tool_call>",
         "<|channel|>analysis<|message|>Hm<|end|><|start|>assistant<|channel|>final<|message|>answer",
     )
-    call, answer = puppet(ASKING, "infer:x")["proof"]["steps"]
+    result = puppet(ASKING, "infer:x")
+    call, answer = result["proof"]["steps"]
     assert json.loads(call["reply"]) == CALLED
-    assert (answer["reply"], answer["notes"]["reasoning"]) == ("answer", "Hm")
+    assert (answer["reply"], result["reasoning"]) == ("answer", ["Hm"])
 
 
 @pytest.mark.parametrize(
@@ -78,7 +75,7 @@ def test_a_broken_call_is_asked_for_again_and_then_pauses(puppet, model, broken)
     model.script(broken, ("my_count", {"n": 2}), broken, broken, broken)
     result = puppet(ASKING, ASKING)
     (mended,) = result["proof"]["steps"]
-    assert json.loads(mended["reply"]) == CALLED and "asked again" in mended["notes"]["warning"]
+    assert json.loads(mended["reply"]) == CALLED and "warning" not in mended["notes"]
     assert model.prompts[0] == "Go." and "my_count" in model.prompts[1]
     assert (result["status"], len(model.prompts)) == ("paused", 5)
     assert "malformed" in result["error"]["message"] and "my_count" in result["error"]["message"]
@@ -91,12 +88,12 @@ def test_a_slip_that_gemini_reports_is_asked_for_again(puppet, provider_socket):
     assert "MALFORMED" in result["error"]["message"] and len(provider.requests) == 3
 
 
-def test_a_slip_after_tools_were_refused_keeps_both_warnings(puppet, model):
+def test_a_slip_after_tools_were_refused_keeps_the_warning(puppet, model):
     refusal = Reply({"error": {"message": "Function tools are not supported. Use /v1/responses."}}, 400)
     model.script(refusal, json.dumps(CALLED)[:-2], json.dumps(CALLED))
     (step,) = puppet(ASKING)["proof"]["steps"]
     assert json.loads(step["reply"]) == CALLED
-    assert all(words in step["notes"]["warning"] for words in ("asked again", "in the prompt", "Responses"))
+    assert all(words in step["notes"]["warning"] for words in ("in the prompt", "Responses"))
 
 
 def failing(status, message, headers=SOON, **more):
@@ -112,7 +109,8 @@ FAILURES = [
     (Reply({"content": [{"text": "x"}]}), 1, "model_error", ["kind anthropic"]),
     (Reply("", 429, SOON), 4, "model_error", ["too many requests", "Wait a minute"]),
     (Reply("<html><title>Bad Gateway</title>", 502, SOON), 4, "model_error", ["“Bad Gateway”", "its log"]),
-    (failing(500, "no user query found in messages"), 1, "model_error", ["OLLAMA_CONTEXT_LENGTH"]),
+    (failing(500, "no user query found in messages"), 1, "prompt_cut", ["OLLAMA_CONTEXT_LENGTH"]),
+    (failing(400, "prompt is too long: 9 tokens > 8 maximum"), 1, "prompt_cut", ["does not fit"]),
     (failing(403, "Input was flagged", metadata={"reasons": ["violence"]}), 1, "model_refused", ["violence"]),
     (failing(403, "Forbidden"), 1, "wrong_key", ["permissions"]),
     (failing(402, "Insufficient credits"), 1, "out_of_credit", ["limit on the key"]),
@@ -164,20 +162,24 @@ def test_claude_on_azure(puppet, kind, path, provider_socket):
         assert puppet("infer:x", brain=brain)["stdout"] == "ready\n"
 
 
-@pytest.mark.parametrize("tells_its_context", [True, False])
-@pytest.mark.parametrize(("sizes", "is_cut"), [([8500, 4000, 7500], True), ([9000, 100, 100], False)])
-def test_ollama_dropping_whole_messages_gets_a_warning(puppet, model, sizes, is_cut, tells_its_context):
-    def complete(seen):
-        counts = [len(message["content"]) // 4 for message in seen.json["messages"]]
-        while sum(counts) > 4096:
-            del counts[0]
-        return says("fine", system_fingerprint="fp_ollama", usage={"prompt_tokens": sum(counts)})
+def test_anthropics_word_for_a_wrong_model_is_not_read_as_a_wrong_address(puppet, provider_socket):
+    with Anthropic(provider_socket) as provider:
+        provider.moves = [
+            failing(404, text, type="not_found_error") for text in ("model: claude-x", "Not found")
+        ]
+        model, address = (puppet("infer:x", brain=provider.brain)["error"] for _ in range(2))
+    assert model["code"] == "unknown_model" and "Check the model's name" in model["message"]
+    assert address["code"] == "model_error" and "address" in address["message"]
 
-    model.routes["/v1/chat/completions"] = complete
-    if tells_its_context:
-        model.routes["/api/ps"] = {"models": [{"name": "mock:latest", "context_length": 4096}]}
-    roles = ["user", "assistant", "user"]
-    messages = [{"role": role, "content": "x" * size} for role, size in zip(roles, sizes, strict=True)]
-    (step,) = puppet("infer:" + json.dumps({"messages": messages}))["proof"]["steps"]
-    warning = step["notes"].get("warning", "")
-    assert ("OLLAMA_CONTEXT_LENGTH" in warning, "4,096" in warning) == (is_cut, is_cut and tells_its_context)
+
+def test_a_model_that_refuses_a_forced_call_keeps_its_tools(puppet, provider_socket):
+    forced = ASKING[:-1] + ', "tool_choice": "required"}'
+    with Anthropic(provider_socket) as provider:
+        refusal = failing(400, 'tool_choice: type "tool" and "any" are not supported for this model.')
+        provider.moves = [refusal, *[("my_count", {"n": 2})] * 2]
+        steps = puppet(forced, ASKING, brain=provider.brain)["proof"]["steps"]
+    assert [(json.loads(step["reply"]), step["notes"].get("warning")) for step in steps] == [
+        (CALLED, None)
+    ] * 2
+    assert [seen.json["tool_choice"]["type"] for seen in provider.requests] == ["any", "auto", "auto"]
+    assert "must be a call" in provider.requests[1].json["messages"][-1]["content"]

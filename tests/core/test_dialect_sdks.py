@@ -136,10 +136,10 @@ def test_both_settings_reach_a_model_whose_tools_are_in_the_prompt(server, ask):
 @only(AnthropicSdk)
 def test_a_model_that_refuses_a_forced_call_is_asked_in_words(server, ask):
     refusal = {"error": {"message": 'tool_choice: type "any" is not supported for this model.'}}
-    server.moves = [Reply(refusal, 400), json.dumps({"function_call": CALL})]
+    server.moves = [Reply(refusal, 400), ("look_up", {"n": 2})]
     (step,) = ask(asking(tool_choice="required"))
     assert json.loads(step["reply"]) == {"function_call": CALL}
-    assert "must be a call" in server.requests[1].json["system"]
+    assert "must be a call" in server.requests[1].json["messages"][-1]["content"]
 
 
 def spoilt(node):
@@ -171,7 +171,7 @@ def test_commentary_is_no_part_of_the_answer_and_a_phase_goes_back(server, ask):
     server.moves = ["Four.", "Five."]
     later = [{"role": "assistant", "content": "Four."}, GO, {"role": "assistant", "content": "Not ours."}, GO]
     first, _ = ask(asking(), asking(*later))
-    assert (json.loads(first["reply"]), first["notes"]["reasoning"]) == ({"text": "Four."}, "Let me see.")
+    assert json.loads(first["reply"]) == {"text": "Four."}
     assert [item.get("phase") for item in server.requests[1].json["input"]] == [
         None,
         "final_answer",
@@ -194,23 +194,11 @@ def test_ollama_gets_its_reasoning_back_and_the_choice_in_words(server, ask):
     called = server.reply(("look_up", {"n": 2})).to_dict()
     called["choices"][0]["message"]["reasoning"] = "Let me see."
     server.moves = [Reply(called), "Done."]
+    server.routes |= dict.fromkeys(("/api/version", "/api/ps"), Reply("", 404))  # a proxy offers only /v1
     server.accepts = lambda body: True  # `reasoning` is Ollama's addition to OpenAI's types
     ask(asking(), asking(*CALLED, tool_choice="none"), preset="ollama")
-    system, _, call, _ = server.requests[1].json["messages"]
+    system, _, call, _ = [seen for seen in server.requests if seen.body][1].json["messages"]
     assert call["reasoning"] == "Let me see." and "Call no function" in system["content"]
-
-
-@only(GeminiSdk)
-def test_a_continuation_is_a_cut_answer(server, ask):
-    server.moves = [
-        Reply(
-            server.reply("So far", FinishReason.CONTINUATION).model_dump_json(
-                by_alias=True, exclude_unset=True
-            )
-        )
-    ]
-    (step,) = ask("Hi")
-    assert step["reply"] == "So far" and "ran out of tokens" in step["notes"]["warning"]
 
 
 @only(GeminiSdk)

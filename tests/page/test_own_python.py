@@ -45,7 +45,7 @@ def test_one_file_that_uses_requests_answers_in_the_page_and_in_a_terminal(
 ):
     for name in "requests", "urllib3", "idna", "certifi", "charset-normalizer":
         index.add(*installed_wheel(name))
-    source = DOCUMENTED.replace("http://localhost:11434", model.url)
+    source = DOCUMENTED.replace("http://localhost:8000", model.url)
     source = source.replace("timeout=300", f'timeout=300, headers={{"authorization": "Bearer {KEY}"}}')
     file = tmp_path / "brain.py"
     file.write_text(source)

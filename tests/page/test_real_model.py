@@ -1,6 +1,6 @@
 import json
+import re
 import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -108,49 +108,38 @@ def test_ollamas_refusal_of_tools_puts_them_in_the_prompt(page, site, ollama):
     expect(page.locator("run-timeline")).to_contain_text("they went in the prompt", **PATIENT)
 
 
-def test_a_prompt_that_ollama_cuts_gets_a_warning(ollama, publisher):
-    brain = {"kind": "openai", "url": ollama.url, "model": ollama.model, "max_tokens": 4}
-    prompts = [f"infer:{'The tide came in again. ' * times}What came in?" for times in (200, 900)]
-    proof = host.wear({"card": publisher.publish(built("puppet")), "args": prompts, "brain": brain})["proof"]
-    assert ["cut this prompt" in step["notes"].get("warning", "") for step in proof["steps"]] == [False, True]
-
-
 def conversation(times):
-    return asking(
-        ["Remember the word heron.", *["The tide came in again. " * times] * 3, "Which word was it?"]
-    )
-
-
-def asking(said):
+    said = ["Remember the word heron.", *["The tide came in again. " * times] * 3, "Which word was it?"]
     messages = [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(said)]
-    return "infer:" + json.dumps({"messages": messages, "max_tokens": 2})
+    return "infer:" + json.dumps({"messages": messages, "max_tokens": 8})
 
 
-def test_a_conversation_that_outgrows_ollamas_context_gets_a_warning_whose_cure_works(
-    page, site, publisher, tmp_path
-):
+def test_a_conversation_larger_than_ollamas_default_context_is_read_whole_or_pauses(publisher):
     card = publisher.publish(built("puppet"))
-    (tmp_path / "card.json").write_text(json.dumps(card))
+    with real_ollama() as server:
+        brain = {"kind": "openai", "url": server.url, "model": server.model}
+        requests = [conversation(times) for times in (1, 2, 240, 500)]
+        result = host.wear({"card": card, "args": requests, "brain": brain})
+    one, two, large = (step["notes"]["tokens_in"] for step in result["proof"]["steps"])
+    # The two short ones give the size of a repeat, so this count holds the first message too.
+    assert large == one + 239 * (two - one) > 4096
+    assert result["error"]["code"] == "prompt_cut" and "8,192 tokens at most" in result["error"]["message"]
 
-    def in_a_terminal(server, *requests):
-        command = [sys.executable, "-m", "wearer", "run", tmp_path / "card.json", *requests, "--no-keep"]
-        command += ["--url", server.url, "--model", server.model]
-        said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-        return [line for line in said.splitlines() if "Ollama" in line]
 
+def test_the_page_gives_ollama_a_context_that_fits(page, site, publisher):
     with real_ollama(context=256) as small:
-        lone = asking(["Row 1. " * 90])
-        warning, of_lone = in_a_terminal(small, conversation(9), conversation(16), lone)
-        assert "Step 3" in of_lone and "cut this prompt" in of_lone
-        assert "Step 2" in warning and "256 tokens" in warning and "Raise OLLAMA_CONTEXT_LENGTH" in warning
-        open_card(page, site, card, conversation(16))
+        open_card(page, site, publisher.publish(built("puppet")), conversation(16))
         use_model(page, {"url": small.url, "model": small.model})
         wear_it(page)
-        expect(page.get_by_text("did not see the first messages. Raise OLLAMA_CONTEXT_LENGTH")).to_be_visible(
-            **PATIENT
-        )
-    with real_ollama(context=512) as raised:
-        assert in_a_terminal(raised, conversation(16)) == []
+        expect(status(page)).to_have_text("Done", **PATIENT)
+    expect(page.locator("step-row").first).to_contain_text(re.compile(r"3\d\d tokens in"))
+
+
+def test_a_reply_that_ollama_cuts_pauses(ollama, publisher):
+    brain = {"kind": "openai", "url": ollama.url, "model": ollama.model, "preset": "ollama", "max_tokens": 4}
+    card = publisher.publish(built("puppet"))
+    result = host.wear({"card": card, "args": ["infer:Tell me a long story."], "brain": brain})
+    assert (result["error"]["code"], result["stdout"]) == ("reply_cut", "")
 
 
 def test_the_guide_finishes_with_links_to_the_docs(ollama):
@@ -160,7 +149,6 @@ def test_the_guide_finishes_with_links_to_the_docs(ollama):
     # What so small a model makes of the passages changes with every edit to the docs.
     assert "OLLAMA_CONTEXT_LENGTH" in result["proof"]["steps"][0]["request"]
     assert "](docs/" in result["stdout"]
-    assert not any("cut this prompt" in step["notes"].get("warning", "") for step in result["proof"]["steps"])
 
 
 def test_paper_audit_finishes_with_a_small_model(ollama):

@@ -51,8 +51,11 @@ class Ollama:
 
 
 @contextmanager
-def real_ollama(origins: str | Iterable[str] | None = None, context: int = 4096) -> Iterator[Ollama]:
-    """Serve SmolLM2. Pages on loopback may always call it, and so may those on `origins`."""
+def real_ollama(origins: str | Iterable[str] | None = None, context: int = 0) -> Iterator[Ollama]:
+    """Serve SmolLM2. Pages on loopback may always call it, and so may those on `origins`.
+
+    A `context` of 0 leaves Ollama its default.
+    """
     program = toolchains.ollama()
     address = f"127.0.0.1:{free_port()}"
     with tempfile.TemporaryDirectory() as home:

@@ -578,6 +578,11 @@ export interface Replied {
   text: string;
   tokens_in?: number;
   tokens_out?: number;
+  /** In the API's own word. One such as "length" pauses the run. */
+  finish_reason?: string;
+  /** The model did not see all of the prompt. It pauses the run. */
+  prompt_cut?: boolean;
+  /** Shown beside the answer, or as the cause of a cut. */
   warning?: string;
 }
 

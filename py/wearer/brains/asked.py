@@ -1,6 +1,7 @@
 """A brain outside Python: a function, a person, a model in the tab or a command."""
 
 from wearer.brains.conversation import Conversation, Thought
+from wearer.brains.doubts import ran_out
 from wearer.brains.framing import as_messages, as_prompt
 from wearer.brains.loose import a_text, total
 from wearer.brains.rejection import ModelFailed
@@ -22,10 +23,18 @@ def _ask_once(request: str, conversation: Conversation, ask: Ask) -> Thought:
         raise ModelFailed(
             Code.MODEL_ERROR, f"The model gave no answer: {quoted(answer['failure'], 500)}. Mend that"
         )
-    warning = a_text(answer.get("warning"))[:_MAX_WARNING]
-    return Thought(
+    thought = Thought(
         a_text(answer.get("text")),
+        stop=a_text(answer.get("finish_reason")),
         tokens_in=total(answer.get("tokens_in")),
         tokens_out=total(answer.get("tokens_out")),
-        warnings=[warning] if warning else [],
     )
+    warning = a_text(answer.get("warning"))[:_MAX_WARNING]
+    # Beside a cut, the brain's warning is its cause.
+    if answer.get("prompt_cut"):
+        thought.prompt_cut = warning.rstrip(".") or "It says so itself. Give it a larger context"
+    elif ran_out(thought):
+        thought.reply_cut = warning.rstrip(".")
+    elif warning:
+        thought.warnings.append(warning)
+    return thought

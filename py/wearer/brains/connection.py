@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from wearer.brains.conversation import Conversation, Thought
+from wearer.brains.doubts import ran_out
 from wearer.brains.endpoint import Endpoint, read_endpoint
 from wearer.brains.rejection import ModelFailed
 from wearer.brains.remote import RemoteBrain
-from wearer.brains.slips import OUT_OF_TOKENS
 from wearer.errors import Code, Problem, Refused, quoted
 from wearer.ports import Ports
 from wearer.shapes.hermits import Connection
@@ -51,7 +51,7 @@ def _require_an_answer(endpoint: Endpoint, thought: Thought) -> None:
         message = f"{endpoint.name} gave no answer: {quoted(thought.refusal, 500)}. Choose another model"
         raise ModelFailed(Code.MODEL_REFUSED, message)
     # A model that reasons may spend these few tokens before it says a word.
-    if not (thought.text.strip() or thought.reasoning or thought.call or thought.stop in OUT_OF_TOKENS):
+    if not (thought.text.strip() or thought.reasoning or thought.call or ran_out(thought)):
         raise ModelFailed(Code.EMPTY_REPLY, f"{endpoint.name} gave an empty reply. Choose another model")
 
 

@@ -78,6 +78,10 @@ class Thought:
     refusal: str = ""  # the provider's words, if it declined or failed under HTTP 200
     slip: str = ""  # why a tool call was malformed; asking again may mend it
     stop: str = ""  # why it ended, in the provider's word
-    warnings: list[str] = field(default_factory=list)
+    # Each of these two is a cause and then its cure, with no full stop.
+    prompt_cut: str = ""
+    reply_cut: str = ""
+    warnings: list[str] = field(default_factory=list)  # sentences that are shown beside the run's answer
     tokens_in: int | None = None
+    tokens_cached: int = 0  # of the prompt; `tokens_in` may or may not include them
     tokens_out: int | None = None

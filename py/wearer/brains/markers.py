@@ -22,7 +22,10 @@ _THINKING = {
     "<|channel>thought": "<channel|>",
     "<|channel>": "<channel|>",
 }
-_ONLY_CLOSED = re.compile(r"<(?:/think>\n|(?<! <)channel\|>)")  # a literal first, which is quick to seek
+# A literal comes first, which is quick to seek. In a sentence, a space or a quote stands before the tag.
+_ONLY_CLOSED = re.compile(r"""<(?:/think>\n|(?<![ "'“(]<)(?:/think>|channel\|>))""")
+_MOST_BLOCKS = 16
+_TALKED_ABOUT = re.compile(r" (?:is|are|and|opens|closes|marks|starts|ends|tags?)\b|[.,]")
 # gpt-oss writes messages in channels, in a format named harmony.
 _HEADER = re.compile(
     r"(?:<\|(?:end|call)\|>\s{0,4})?(?:<\|start\|>assistant)?(?: ?to=[\w.-]{1,99} ?)?"
@@ -43,6 +46,10 @@ def separated(text: str) -> tuple[str, str]:
     if role := _ROLE.match(text):
         text = text[role.end() :]
     reasoning, answer = _channels(text) or _thinking(text) or ("", text)
+    for _ in range(_MOST_BLOCKS):
+        if answer == text or not (more := _opened(answer)):
+            break
+        reasoning, answer = f"{reasoning}\n{more[0]}", more[1]
     return reasoning.strip(), _up_to_its_end(_unboxed(answer))
 
 
@@ -71,18 +78,29 @@ def _channels(text: str) -> tuple[str, str] | None:
 
 
 def _thinking(text: str) -> tuple[str, str] | None:
-    """A template may have written the opening tag itself, and a cut reply lacks the closing one."""
-    start = text.lstrip()
-    for opener, closer in _THINKING.items():
-        if start.startswith(opener):
-            reasoning, closed, answer = start.removeprefix(opener).partition(closer)
-            is_a_word = re.match(r" (?:is|and|opens|marks|starts|tags?)\b", reasoning)
-            return None if is_a_word else (reasoning, answer.lstrip() if closed else "")
+    """A template may have written the opening tag itself."""
+    if opened := _opened(text):
+        return opened
     found = _ONLY_CLOSED.search(without_code(text))
     if not found or any(opener in text[: found.start()] for opener in _THINKING):
         return None
     before, after = text[: found.start()], text[found.end() :].lstrip()
     return (before, after) if after or found[0] != "<channel|>" else ("", before)
+
+
+def _opened(text: str) -> tuple[str, str] | None:
+    """A cut reply lacks the closing tag. An answer about the tags uses each of them as a word."""
+    start = text.lstrip()
+    for opener, closer in _THINKING.items():
+        if start.startswith(opener):
+            rest = start.removeprefix(opener)
+            # The reasoning may quote the closing tag.
+            unquoted = re.search(f"(?<!`){re.escape(closer)}|{re.escape(closer)}(?!`)", rest)
+            at = unquoted.start() if unquoted else len(rest)
+            reasoning, answer = rest[:at], rest[at + len(closer) :]
+            closes = unquoted and not (reasoning.endswith(" ") and _TALKED_ABOUT.match(answer))
+            return None if _TALKED_ABOUT.match(rest) and not closes else (reasoning, answer.lstrip())
+    return None
 
 
 def _unboxed(text: str) -> str:

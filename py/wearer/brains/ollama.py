@@ -1,54 +1,117 @@
-"""Whether Ollama left out part of a conversation to fit its context, which it does without a word."""
+"""Getting a whole conversation into Ollama, which by default drops what does not fit, without a word."""
 
+import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
 
-from wearer.brains.conversation import Conversation, Said, Thought
+from wearer.brains.conversation import Conversation, Thought
+from wearer.brains.dialects import ollama as dialect
+from wearer.brains.endpoint import Endpoint
 from wearer.brains.framing import framed
-from wearer.brains.loose import dicts, total
+from wearer.brains.loose import a_dict, a_text, dicts, total
+from wearer.brains.rejection import ModelFailed
+from wearer.errors import Code
 from wearer.ports import Json
 from wearer.text import encode
 
-CURE = "Raise OLLAMA_CONTEXT_LENGTH (or the model's num_ctx, if it sets one) and restart Ollama"
-_USUAL_LEAST = 2048  # assumed where the server does not tell its context
+_KEEPS_PROMPTS_SINCE = (0, 12, 6)  # earlier versions ignore `truncate` and `shift`
+_USUAL_CONTEXT = 4096
+_LEAST_CONTEXT = 2048  # the default of early versions
 _MARKERS = 32  # the most tokens that a template puts round a message
+_REPLY_ROOM = 1024
 
 
-def context_of(model: str, running: Json) -> int | None:
-    """`running` is the reply of /api/ps."""
-    names = (model.lower(), f"{model.lower()}:latest")
-    loaded = [each for each in dicts(running.get("models")) if str(each.get("name")).lower() in names]
-    return total(loaded[0].get("context_length")) if loaded else None
+@dataclass
+class Ollama:
+    """A server that may be Ollama. Both functions take a route under its /api, and a body."""
+
+    endpoint: Endpoint
+    look_up: Callable[[str, Json | None], Json]  # gives {} for any failure
+    complete: Callable[[str, Json], Json]
+    version: tuple[int, ...] | None = None  # None until it is asked, and empty if it tells none
+
+    def keeps_prompts(self) -> bool:
+        if not self.version:
+            told = a_text(self.look_up("version", None).get("version"))
+            self.version = tuple(map(int, re.findall(r"[0-9]{1,4}", told)[:3]))
+        # A build from source has no number.
+        return self.version == (0, 0, 0) or self.version >= _KEEPS_PROMPTS_SINCE
+
+    def is_likely(self, conversation: Conversation) -> bool:
+        """Whether to ask its version first. Any other Ollama gives itself away in its first reply."""
+        preset, origin = self.endpoint.preset, self.endpoint.base.origin
+        if preset == "ollama" or self.version:
+            return True
+        is_unknown = not preset and self.version is None and origin.is_private
+        return is_unknown and sum(_sizes(conversation)) > _USUAL_CONTEXT
+
+    def ask(self, conversation: Conversation) -> Thought:
+        """Another context reloads the model, so the loaded one stays until Ollama finds it too small."""
+        context, is_last_try = self._loaded_context(), False
+        while True:
+            try:
+                body = dialect.request(self.endpoint, conversation, context)
+                thought = dialect.thought(self.complete("chat", body))
+            except ModelFailed as failure:
+                if failure.code != Code.PROMPT_CUT:
+                    raise
+                held = context or self._loaded_context() or _USUAL_CONTEXT
+                if not (context := self._larger(held, sum(_sizes(conversation)) // 4 + _REPLY_ROOM)):
+                    raise ModelFailed(
+                        Code.PROMPT_CUT,
+                        f"The conversation does not fit {self.endpoint.name}, which holds {held:,} tokens "
+                        "at most. Choose a model with a larger context",
+                    ) from None
+                continue
+            if thought.stop != "length":
+                return thought
+            held = context or self._loaded_context() or _USUAL_CONTEXT
+            if (thought.tokens_in or 0) + (thought.tokens_out or 0) + _MARKERS < held:
+                return thought
+            # Only once, since a model that rambles would fill any context.
+            if is_last_try or not (context := self._larger(held, held + 4 * _REPLY_ROOM)):
+                thought.reply_cut = (
+                    f"The prompt and the reply filled its context of {held:,} tokens. "
+                    "Choose a model with a larger one, if this one has no more"
+                )
+                return thought
+            is_last_try = True
+
+    def doubt(self, conversation: Conversation, thought: Thought) -> str:
+        """Why a reply from another of its routes may be to only a part of the conversation."""
+        read, sizes = thought.tokens_in or 0, _sizes(conversation)
+        context = self._loaded_context() or max(_LEAST_CONTEXT, _power_of_two(read))
+        # It drops whole messages from the front, if the next would not fit. No token is under a byte.
+        dropped = max(sizes[1:-1], default=0)
+        # A lone message is cut to the context, or to half of it. A reply makes room by dropping some too.
+        is_halved = abs(read - context // 2) <= _MARKERS and sum(sizes) > context
+        if not is_halved and read + max(dropped, thought.tokens_out or 0) + _MARKERS < context:
+            return ""
+        return (
+            f"Ollama drops what does not fit its context of {context:,} tokens, and this one cannot be told "
+            "not to. Update it to 0.12.6 or later and let the wearer reach its /api, "
+            "or raise OLLAMA_CONTEXT_LENGTH"
+        )
+
+    def _loaded_context(self) -> int | None:
+        model = self.endpoint.model.lower()
+        for each in dicts(self.look_up("ps", None).get("models")):
+            if a_text(each.get("name")).lower() in (model, f"{model}:latest"):
+                return total(each.get("context_length"))
+        return None
+
+    def _larger(self, held: int, wanted: int) -> int | None:
+        """None if the model was trained for no more. Ollama would silently load it with that much."""
+        about = a_dict(self.look_up("show", {"model": self.endpoint.model}).get("model_info"))
+        trained = total(about.get(f"{about.get('general.architecture')}.context_length")) or 1 << 17
+        return min(_power_of_two(max(wanted, held + 1)), trained) if held < trained else None
 
 
-def cut_warning(
-    conversation: Conversation,
-    thought: Thought,
-    context: int | None,
-    count: Callable[[Conversation], int | None],
-) -> str:
-    """`count` has the server count the tokens that it keeps of a conversation."""
-    tokens = thought.tokens_in or 0
+def _sizes(conversation: Conversation) -> list[int]:
+    """In bytes: the system text with the tools, and then each message."""
     words = framed(conversation)
-    sizes = [len(encode(turn.text)) for turn in words.turns]
-    room = f"its context of {context:,} tokens" if context else "its context"
-    # It drops whole messages from the front, and only if the next would not fit. No token is under a byte.
-    if tokens and len(sizes) > 1 and tokens + max(sizes[:-1]) + _MARKERS > (context or _USUAL_LEAST):
-        # If the front is being dropped, one more message there changes nothing.
-        longer = replace(conversation, turns=[Said("user", "Hello there."), *conversation.turns])
-        if count(longer) == tokens:
-            return f"Ollama cut this prompt to fit {room}: the model did not see the first messages. {CURE}"
-    if _is_too_few(tokens, len(encode(words.system)) + sum(sizes), context):
-        return f"Ollama seems to have cut this prompt to {tokens:,} tokens, to fit {room}. {CURE}"
-    if context and tokens + (thought.tokens_out or 0) > context:
-        return f"This prompt and its reply overran Ollama's context of {context:,} tokens. {CURE}"
-    return ""
+    return [len(encode(text)) for text in (words.system, *(turn.text for turn in words.turns))]
 
 
-def _is_too_few(tokens: int, size: int, context: int | None) -> bool:
-    """A last message that is too long by itself is cut to the context, or by some versions to half of it."""
-    limits = [context, context // 2] if context else [1 << power for power in range(10, 21)]
-    if context and tokens >= context - 8:
-        return True
-    at_a_limit = any(abs(tokens - limit) <= 8 for limit in limits)
-    return size > (context or 4000) and 0 < tokens < size / (3.5 if at_a_limit else 8)
+def _power_of_two(least: int) -> int:
+    return 1 << (least - 1).bit_length()

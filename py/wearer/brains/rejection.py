@@ -5,7 +5,6 @@ import re
 import time
 from typing import Any
 
-from wearer.brains import ollama
 from wearer.brains.endpoint import Endpoint
 from wearer.brains.loose import a_dict, a_text, dicts, either, json_or_none
 from wearer.errors import Code, Paused, quoted
@@ -15,11 +14,16 @@ from wearer.text import as_text
 _SPENT = re.compile(r"insufficient_quota|PerDay|spend limit|usage limits|credit balance|key limit", re.I)
 _BAD_KEY = re.compile(r"API_KEY_INVALID|invalid.{0,12}api.key", re.I)
 _NO_MODEL = re.compile(
-    r"model.{0,200}(not.found|not exist)|(unknown|invalid|valid) model|DeploymentNotFound", re.I
+    r"model.{0,200}(not.found|not exist)|(unknown|invalid|valid) model|DeploymentNotFound"
+    r'|"message": "model: ',  # all that Anthropic says
+    re.I,
 )
 _MODERATED = re.compile(r"moderation|flagged|guardrail|content.(policy|filter)", re.I)
-_TOO_LONG = re.compile(r"context.(length|size|window)|prompt is too long", re.I)
-_NO_TASK = "no user query found"  # Ollama, once it has dropped every message of the user's
+# Ollama says the last once it has dropped every message of the user's.
+_TOO_LONG = re.compile(r"context.(length|size|window)|prompt is too long|no user query found", re.I)
+_FORCED = re.compile(r"tool.choice", re.I)
+_OUTPUT_LIMIT = re.compile(r"max_tokens: \d+ > (\d{1,9})")
+_SHARED_LIMIT = re.compile(r"exceed context limit: (\d{1,9}) \+ \d+ > (\d{1,9})")
 _TOOLS = re.compile(r"tool|function.call|encrypted content", re.I)
 _LACKING = re.compile(r"support|requires --|not enabled", re.I)
 _MALFORMED = re.compile(r"(error parsing|failed to parse) tool.call|failed to call a function", re.I)
@@ -37,6 +41,7 @@ _ADVICE = {
     Code.UNKNOWN_MODEL: "Check the model's name",
     Code.OUT_OF_CREDIT: "Check the account's credit and quota, and any limit on the key itself",
     Code.MODEL_REFUSED: "Moderation or a guardrail stopped it. Choose another model, or change that rule",
+    Code.PROMPT_CUT: "The conversation does not fit the model's context. Enlarge it, or choose another model",
     Code.MODEL_ERROR: "Mend that, or choose another model",
 }
 
@@ -64,9 +69,7 @@ def rejection(endpoint: Endpoint, response: Response, body: Any) -> ModelFailed:
     words, whole = _words(error), as_text(error if response.ok else body)[:20_000]
     code = _code(status, whole)
     passing = (status in (408, 409, 429) or (status >= 500 and status != 501)) and code == Code.MODEL_ERROR
-    passing = {"true": True, "false": False}.get(
-        response.headers.get("x-should-retry", ""), passing and _NO_TASK not in whole
-    )
+    passing = {"true": True, "false": False}.get(response.headers.get("x-should-retry", ""), passing)
     wait = _wait(response, whole)
     said = f"HTTP {status}" if not response.ok else f"error {status}" if status else "an error"
     said += f": {quoted(words.rstrip('.'), 500)}" if words else ""
@@ -101,7 +104,9 @@ def _code(status: int, whole: str) -> Code:
         return Code.MODEL_REFUSED
     if status in (401, 403) or _BAD_KEY.search(whole):
         return Code.WRONG_KEY
-    return Code.UNKNOWN_MODEL if status in (400, 404) and _NO_MODEL.search(whole) else Code.MODEL_ERROR
+    if status in (400, 404) and _NO_MODEL.search(whole):
+        return Code.UNKNOWN_MODEL
+    return Code.PROMPT_CUT if status != 429 and _TOO_LONG.search(whole) else Code.MODEL_ERROR
 
 
 def _advice(endpoint: Endpoint, code: Code, status: int, whole: str, wait: float) -> str:
@@ -113,16 +118,13 @@ def _advice(endpoint: Endpoint, code: Code, status: int, whole: str, wait: float
         return "Give it a key"
     if code == Code.WRONG_KEY and status == 403:
         return "Check the key's permissions, and whether the account may use this model"
+    if code == Code.PROMPT_CUT and (endpoint.preset == "ollama" or "no user query" in whole):
+        return "The conversation does not fit the model's context. Raise OLLAMA_CONTEXT_LENGTH"
     if code != Code.MODEL_ERROR:
         return _ADVICE[code]
-    if _NO_TASK in whole:
-        return f"The conversation has outgrown the model's context, so the task was dropped. {ollama.CURE}"
     if status == 429:
         how_long = f"{math.ceil(wait):,} s" if wait >= 1 else "a minute"
         return f"That is a rate limit: it has had too many requests. Wait {how_long}, or check its quota"
-    if _TOO_LONG.search(whole):
-        cure = ollama.CURE if endpoint.preset == "ollama" else "Give it a larger one, or choose another model"
-        return f"The conversation does not fit the model's context. {cure}"
     if status in (404, 405):
         return f"Check that {endpoint.base} is the API's address"
     return "The server failed or is busy. Wait, or look at its log" if status >= 500 else _ADVICE[code]
@@ -130,6 +132,17 @@ def _advice(endpoint: Endpoint, code: Code, status: int, whole: str, wait: float
 
 def refuses_tools(failure: ModelFailed) -> bool:
     return bool(_TOOLS.search(failure.words) and _LACKING.search(failure.words))
+
+
+def refuses_forcing(failure: ModelFailed) -> bool:
+    return failure.wait is None and bool(_FORCED.search(failure.words))
+
+
+def allowed_output(failure: ModelFailed) -> int | None:
+    """The `max_tokens` that Anthropic would take, where it has refused ours."""
+    if shared := _SHARED_LIMIT.search(failure.words):
+        return max(0, int(shared[2]) - int(shared[1])) or None
+    return int(own[1]) if (own := _OUTPUT_LIMIT.search(failure.words)) else None
 
 
 def is_slip(failure: ModelFailed) -> bool:

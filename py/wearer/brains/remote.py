@@ -3,13 +3,15 @@
 import json
 from dataclasses import replace
 
-from wearer.brains import ollama, replies
-from wearer.brains.conversation import Called, Conversation, Thought
+from wearer.brains import replies
+from wearer.brains.conversation import AUTO, Called, Conversation, Thought
 from wearer.brains.dialects import DIALECTS
 from wearer.brains.endpoint import Endpoint
 from wearer.brains.framing import framed
-from wearer.brains.rejection import ModelFailed, is_slip, refuses_tools
-from wearer.brains.slips import ASKED_AGAIN, well_formed
+from wearer.brains.messages import say
+from wearer.brains.ollama import Ollama
+from wearer.brains.rejection import ModelFailed, allowed_output, is_slip, refuses_forcing, refuses_tools
+from wearer.brains.slips import well_formed
 from wearer.brains.tools import with_safe_names
 from wearer.errors import Code
 from wearer.policy.masking import Mask
@@ -20,8 +22,8 @@ LONGEST_WAIT = 60
 THINKING_SECONDS = 600
 LISTING_SECONDS = 15
 SHORTEST_KEY = 8  # anything shorter is a placeholder such as "ollama", and masking it would garble replies
-_NO_TOOLS = "This model takes no tools, so they went in the prompt"
-_ONLY_RESPONSES = "It does take them through the Responses API: choose that (kind responses)"
+_NO_TOOLS = "This model takes no tools, so they went in the prompt."
+_ONLY_RESPONSES = "It does take them through the Responses API: choose that (kind responses)."
 
 
 class RemoteBrain:
@@ -33,18 +35,22 @@ class RemoteBrain:
         self._ports = ports
         self._attempts = attempts
         self._mask = Mask([endpoint.key] if len(endpoint.key) >= SHORTEST_KEY else [], "[key]")
+        self._ollama = Ollama(endpoint, self._look_up_in_ollama, self._complete_in_ollama)
         self.takes_tools = not endpoint.tools_in_prompt
 
     def models(self) -> list[str]:
-        listing = self._list(self._endpoint.url(self._dialect.MODELS))
+        response = self._send(self._endpoint.url(self._dialect.MODELS), None, LISTING_SECONDS)
+        listing = replies.listing(self._endpoint, response, self._mask)
         return sorted(filter(None, set(self._dialect.models(listing))))
 
     def think(self, conversation: Conversation) -> Thought:
+        if (ceiling := self._endpoint.max_tokens) and ceiling < (conversation.max_tokens or 0):
+            conversation = replace(conversation, max_tokens=None)  # a cut would not be the hermit's doing
         if not (conversation.tools and self.takes_tools):
             return well_formed(self._ask_in_words, conversation)
         safe, own_name = with_safe_names(conversation)
         try:
-            thought = well_formed(self._ask, safe)
+            thought = well_formed(self._ask_with_tools, safe)
         except ModelFailed as failure:
             if not refuses_tools(failure):
                 raise
@@ -54,8 +60,19 @@ class RemoteBrain:
             return thought
         if thought.call:
             thought.call = thought.call._replace(name=own_name(thought.call.name))
-        if self._endpoint.kind == "anthropic" and ASKED_AGAIN in thought.warnings:
-            thought.echo = None  # it is signed for a history that the next request will not have
+        return thought
+
+    def _ask_with_tools(self, conversation: Conversation) -> Thought:
+        try:
+            return self._ask(conversation)
+        except ModelFailed as failure:
+            if conversation.tool_choice == AUTO or not refuses_forcing(failure):
+                raise
+        # At the end, since earlier thinking is signed for the system text and the turns before it.
+        turns = list(conversation.turns)
+        say(turns, "user", conversation.tool_choice.in_words)
+        thought = self._ask(replace(conversation, turns=turns, tool_choice=AUTO))
+        thought.echo = None  # it is signed for a history that the next request will not have
         return thought
 
     def _ask_in_words(self, conversation: Conversation) -> Thought:
@@ -64,39 +81,57 @@ class RemoteBrain:
         return self._ask(conversation if is_plain else framed(conversation))
 
     def _ask(self, conversation: Conversation) -> Thought:
-        endpoint = self._endpoint
         try:
-            reply = self._persist(*self._dialect.request(endpoint, conversation))
+            return self._ask_by_the_best_route(conversation)
         except ModelFailed as failure:
             if not is_slip(failure):
                 raise
             return Thought(slip=f"a function call that the server could not read ({failure.words})")
+
+    def _ask_by_the_best_route(self, conversation: Conversation) -> Thought:
+        ollama = self._ollama
+        if (is_asked := ollama.is_likely(conversation)) and ollama.keeps_prompts():
+            return ollama.ask(conversation)
+        reply = self._complete_in_dialect(conversation)
         thought = self._dialect.thought(reply)
-        # Only its Chat Completions replies bear its name.
-        is_ollama = endpoint.preset == "ollama" and endpoint.kind != "openai"
-        if is_ollama or reply.get("system_fingerprint") == "fp_ollama":
-            warning = ollama.cut_warning(conversation, thought, self._ollamas_context(), self._count)
-            thought.warnings += [warning] if warning else []
+        if self._endpoint.preset == "ollama" or reply.get("system_fingerprint") == "fp_ollama":
+            thought.prompt_cut = ollama.doubt(conversation, thought)
+            if not is_asked and ollama.keeps_prompts() and thought.prompt_cut:
+                return ollama.ask(conversation)
         return thought
 
-    def _ollamas_context(self) -> int | None:
-        root = str(self._endpoint.base).rstrip("/").removesuffix("/v1")
-        try:
-            return ollama.context_of(self._endpoint.model, self._list(f"{root}/api/ps"))
-        except ModelFailed:
-            return None
+    def _complete_in_dialect(self, conversation: Conversation) -> Json:
+        def within(limit: int | None) -> Json:
+            route, body = self._dialect.request(replace(self._endpoint, max_tokens=limit), conversation)
+            return self._persist(self._endpoint, self._endpoint.url(route), body)
 
-    def _count(self, conversation: Conversation) -> int | None:
         try:
-            request = self._dialect.request(replace(self._endpoint, max_tokens=1), conversation)
-            return self._dialect.thought(self._complete(*request)).tokens_in
-        except ModelFailed:
-            return None
+            return within(self._endpoint.max_tokens)
+        except ModelFailed as failure:
+            if not (allowed := allowed_output(failure)):
+                raise
+        return within(allowed)
 
-    def _persist(self, route: str, body: Json) -> Json:
+    def _complete_in_ollama(self, route: str, body: Json) -> Json:
+        return self._persist(replace(self._endpoint, kind="ollama"), self._ollama_url(route), body)
+
+    def _look_up_in_ollama(self, route: str, body: Json | None) -> Json:
+        try:
+            response = self._send(self._ollama_url(route), body, LISTING_SECONDS)
+            return replies.facts(self._endpoint, response, self._mask)
+        except ModelFailed:
+            return {}
+
+    def _ollama_url(self, route: str) -> str:
+        return f"{str(self._endpoint.base).rstrip('/').removesuffix('/v1')}/api/{route}"
+
+    def _persist(self, endpoint: Endpoint, url: str, body: Json) -> Json:
+        def complete() -> Json:
+            return replies.completion(endpoint, self._send(url, body, THINKING_SECONDS), self._mask)
+
         for attempt in range(1, self._attempts):
             try:
-                return self._complete(route, body)
+                return complete()
             except ModelFailed as failure:
                 # A second failure to connect is most likely a server that is down, or CORS.
                 is_down = failure.code == Code.MODEL_UNREACHABLE and attempt > 1
@@ -114,16 +149,10 @@ class RemoteBrain:
                     }
                 )
                 self._ports.sleep(seconds)
-        return self._complete(route, body)
+        return complete()
 
-    def _complete(self, route: str, body: Json) -> Json:
-        response = self._send(self._endpoint.url(route), json.dumps(body), THINKING_SECONDS)
-        return replies.completion(self._endpoint, response, self._mask)
-
-    def _list(self, url: str) -> Json:
-        return replies.listing(self._endpoint, self._send(url, None, LISTING_SECONDS), self._mask)
-
-    def _send(self, url: str, body: str | None, timeout: float) -> Response:
+    def _send(self, url: str, fields: Json | None, timeout: float) -> Response:
+        body = json.dumps(fields) if fields else None
         headers = self._dialect.headers(self._endpoint) | (
             {"content-type": "application/json"} if body else {}
         )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from wearer.brains.endpoint import Endpoint
+from wearer.brains.endpoint import KINDS, Endpoint
 from wearer.brains.loose import a_dict, dicts
 from wearer.brains.rejection import ModelFailed, error_in, rejection
 from wearer.brains.streams import BrokenStream, as_one_reply, events_in
@@ -23,6 +23,7 @@ _APIS: dict[str, tuple[str, Callable[[Json], object]]] = {
     "responses": ("Responses", lambda reply: isinstance(reply.get("output"), list)),
     "anthropic": ("Anthropic Messages", lambda reply: isinstance(reply.get("content"), list)),
     "gemini": ("Gemini", lambda reply: dicts(reply.get("candidates")) or reply.get("promptFeedback")),
+    "ollama": ("Ollama's API", lambda reply: isinstance(reply.get("message"), dict) and "done" in reply),
 }
 
 
@@ -31,7 +32,8 @@ def completion(endpoint: Endpoint, response: Response, mask: Mask) -> Json:
     speaks = [kind for kind, (_, fits) in _APIS.items() if fits(a_dict(reply))]
     if endpoint.kind in speaks:
         return a_dict(reply)
-    advice = f"Choose the API that it speaks, {_APIS[speaks[0]][0]} (kind {speaks[0]})" if speaks else ""
+    other = next((kind for kind in speaks if kind in KINDS), None)
+    advice = f"Choose the API that it speaks, {_APIS[other][0]} (kind {other})" if other else ""
     raise _unexpected(endpoint, reply, f"a model's reply in {_APIS[endpoint.kind][0]}", advice)
 
 
@@ -40,6 +42,10 @@ def listing(endpoint: Endpoint, response: Response, mask: Mask) -> Json:
     if a_dict(reply).keys() & {"data", "models"}:
         return a_dict(reply)
     raise _unexpected(endpoint, reply, "a list of models")
+
+
+def facts(endpoint: Endpoint, response: Response, mask: Mask) -> Json:
+    return a_dict(_accepted(endpoint, response, mask))
 
 
 def _unexpected(endpoint: Endpoint, reply: Any, wanted: str, advice: str = "") -> ModelFailed:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from wearer.brains.conversation import Call, Conversation, Thought
+from wearer.brains.doubts import note_doubts
 from wearer.brains.loose import total
 from wearer.brains.markers import separated
 from wearer.brains.messages import say
@@ -11,28 +12,19 @@ from wearer.brains.written_calls import find_call
 from wearer.errors import quoted
 
 TRIES = 3
-OUT_OF_TOKENS = {
-    "length",
-    "max_tokens",
-    "max_output_tokens",
-    "MAX_TOKENS",
-    "CONTINUATION",
-    "model_context_window_exceeded",
-}
-ASKED_AGAIN = "The model was asked again, as its function call was malformed"
 
 
 def well_formed(think: Callable[[Conversation], Thought], conversation: Conversation) -> Thought:
     """The first thought with no slip, or else the last. It counts the tokens of all."""
     tries = [_read(think(conversation), conversation)]
-    while tries[-1].slip and len(tries) < TRIES:
+    # A call that was cut would be cut again.
+    while tries[-1].slip and not tries[-1].reply_cut and len(tries) < TRIES:
         tries.append(_read(think(_corrected(conversation, tries[-1].slip)), conversation))
     thought = tries[-1]
     if len(tries) > 1:
         thought.tokens_in = total(*(each.tokens_in for each in tries))
         thought.tokens_out = total(*(each.tokens_out for each in tries))
         thought.echo = None  # its signature covers the correction, which the hermit's history will lack
-        thought.warnings.append(ASKED_AGAIN)
     return thought
 
 
@@ -40,6 +32,7 @@ def _read(thought: Thought, conversation: Conversation) -> Thought:
     reasoning, thought.text = separated(thought.text)
     if reasoning:
         thought.reasoning = f"{thought.reasoning}\n{reasoning}".strip()
+    note_doubts(thought, conversation)
     if not (thought.call or thought.slip or thought.refusal):
         found = find_call(thought.text, conversation.allowed_tools)
         if isinstance(found, Call):

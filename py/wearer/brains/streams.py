@@ -117,7 +117,7 @@ def _responses(events: list[Json]) -> tuple[Json, bool]:
 
     if not (endings := of("completed", "incomplete", "failed")):
         return {"output": []} if of("created", "output_item.added", "output_text.delta") else {}, False
-    reply = a_dict(endings[-1].get("response"))
+    reply = {"status": endings[-1]["type"].removeprefix("response."), **a_dict(endings[-1].get("response"))}
     # Some servers leave out of the last event what they have already sent.
     items = [event.get("item") for event in of("output_item.done")]
     said = {"type": "output_text", "text": texts(of("output_text.delta"), "delta")}
@@ -164,9 +164,15 @@ def _gemini(chunks: list[Json]) -> tuple[Json, bool]:
     return {**reply, "candidates": [candidate]}, bool(candidate.get("finishReason"))
 
 
+def _ollama(chunks: list[Json]) -> tuple[Json, bool]:
+    reply = _merged([chunk for chunk in chunks if "message" in chunk])
+    return reply, bool(reply.get("done"))
+
+
 _JOINERS: dict[str, Callable[[list[Json]], tuple[Json, bool]]] = {
     "openai": _chat,
     "responses": _responses,
     "anthropic": _anthropic,
     "gemini": _gemini,
+    "ollama": _ollama,
 }

@@ -30,6 +30,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         default=os.environ.get("WEARER_WORKSPACE", ""),
         help="for an Anthropic key that can act in several (or WEARER_WORKSPACE)",
     )
+    model.add_argument("--max-tokens", metavar="N", type=_count, help="the most that one reply may have")
     model.add_argument(
         "--brain-file",
         metavar="FILE",
@@ -37,6 +38,12 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         help="your own Python, which defines brain(prompt). It is not sealed",
     )
     add_command_arguments(model)
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError("give a whole number above 0")
+    return int(text)
 
 
 def add_command_arguments(group: argparse._ActionsContainer) -> None:
@@ -128,10 +135,13 @@ def _endpoint(options: argparse.Namespace) -> EndpointJson | None:
     if not (options.url and options.model):
         return None
     key = os.environ.get("WEARER_KEY", "")
-    return {
+    endpoint: EndpointJson = {
         "kind": options.kind,
         "url": options.url,
         "model": options.model,
         "key": key,
         "workspace": options.workspace,
     }
+    if options.max_tokens:
+        endpoint["max_tokens"] = options.max_tokens
+    return endpoint

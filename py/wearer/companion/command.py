@@ -23,6 +23,8 @@ _POLL_SECONDS = 0.02
 _LAST_WORDS = 600
 # Even with no tools, Claude Code sends its model any file that the prompt names as @path.
 _PROMPT_STAYS_TEXT = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
+# A hermit writes the prompt, and by default Claude Code would read the wearer's files for it.
+_CLAUDE_WITHOUT_TOOLS = ["--tools", "", "--strict-mcp-config", "--safe-mode", "--disable-slash-commands"]
 
 
 class BrainCommand:
@@ -30,6 +32,9 @@ class BrainCommand:
         """`withheld` names the environment variables that the command does not get."""
         self._argv = _read_command(line)
         self.name = Path(self._argv[0]).name  # goes into proofs, where a path or an argument must not
+        named = {word.partition("=")[0] for word in self._argv}
+        if Path(self.name).stem.lower() == "claude" and "--tools" not in named:
+            self._argv += _CLAUDE_WITHOUT_TOOLS
         self._children = Children(self.name, seconds, withheld)
 
     def answer(self, prompt: str, abandoned: Callable[[], bool] = lambda: False) -> str:

@@ -10,14 +10,18 @@ from wearer.brains.framing import unwrapped
 from wearer.brains.protocol import read_request, speaks_json, write_reply
 from wearer.brains.rejection import ModelFailed
 from wearer.brains.remote import RemoteBrain
-from wearer.brains.slips import ASKED_AGAIN, OUT_OF_TOKENS, TRIES
+from wearer.brains.slips import TRIES
 from wearer.cards.card import Card
 from wearer.errors import Code, Paused, quoted
 from wearer.imports import Answer
 from wearer.ports import Ports
 from wearer.shapes.records import Notes, Step
+from wearer.text import as_text
 
 MAX_REASONING = 100_000
+_QUOTED_END = 80
+_UNFINISHED = "The model did not finish its reply, so the answer may be incomplete."
+_UNREAD = "The model may not have seen all of its prompt, so the answer may be wrong."
 
 
 class History(Protocol):
@@ -37,7 +41,7 @@ class Infer:
         conversation = read_request(request, self._declared)
         if conversation is None:
             thought = self._think(request, Conversation.of(request))
-            return Answer(thought.text, self._name, notes=_notes(thought))
+            return Answer(thought.text, self._name, notes=_notes(thought), doubt=self._doubt(thought))
         echoes = Echoes(conversation, self._journal.steps, self._remote.identity if self._remote else "")
         thought = self._think(request, echoes.conversation)
         if not self._remote or (conversation.tools and not self._remote.takes_tools):
@@ -48,7 +52,7 @@ class Infer:
             notes["cut_from"] = size
         elif thought.echo:
             notes |= echoes.notes(thought.call or thought.text, thought.echo)
-        return Answer(reply, self._name, notes=notes)
+        return Answer(reply, self._name, notes=notes, doubt=self._doubt(thought))
 
     def _think(self, request: str, conversation: Conversation) -> Thought:
         try:
@@ -65,10 +69,15 @@ class Infer:
                 Code.MODEL_REFUSED,
                 f"{self._name} gave no answer: {quoted(thought.refusal, 500)}. {next_step}",
             )
-        if thought.stop in OUT_OF_TOKENS:
-            thought.warnings.append("The model ran out of tokens before it had finished")
+        if thought.slip and thought.reply_cut:
+            raise Paused(
+                Code.REPLY_CUT,
+                f"{self._name} did not finish its function call, so there is nothing to accept. "
+                f"{thought.reply_cut}, then resume to ask again.",
+            )
         # A cut prompt or reply is often the cause of what follows.
-        causes = "".join(f"{warning}. " for warning in thought.warnings if warning != ASKED_AGAIN)
+        told = [thought.prompt_cut, thought.reply_cut, *thought.warnings]
+        causes = "".join(f"{each.rstrip('.')}. " for each in told if each)
         if thought.slip:
             raise Paused(
                 Code.MODEL_ERROR,
@@ -76,16 +85,33 @@ class Infer:
                 f"The last: {quoted(thought.slip, 500)}. {causes}{next_step}",
             )
         if not (thought.call or thought.text.strip()):
-            why = f" (it stopped with {quoted(thought.stop)})" if thought.stop else ""
+            why = f" (it stopped with {quoted(thought.stop)})" if thought.stop and not causes else ""
             raise Paused(Code.EMPTY_REPLY, f"{self._name} gave an empty reply{why}. {causes}{next_step}")
         return thought
 
+    def _doubt(self, thought: Thought) -> Paused | None:
+        if not (thought.prompt_cut or thought.reply_cut):
+            return None
+        text = as_text(thought.call._asdict()) if thought.call else thought.text.rstrip()
+        end = quoted(f"…{text[-_QUOTED_END:]}" if len(text) > _QUOTED_END else text)
+        next_step = "then resume to ask again. Or accept the reply as it is."
+        if thought.prompt_cut:
+            return Paused(
+                Code.PROMPT_CUT,
+                f"{self._name} may not have seen all of the prompt. {thought.prompt_cut}, {next_step}",
+            )
+        return Paused(
+            Code.REPLY_CUT,
+            f"{self._name} did not finish its reply, which ends {end}. {thought.reply_cut}, {next_step}",
+        )
+
 
 def _notes(thought: Thought) -> Notes:
+    cuts = [thought.prompt_cut and _UNREAD, thought.reply_cut and _UNFINISHED]
     notes = {
         "tokens_in": thought.tokens_in,
         "tokens_out": thought.tokens_out,
         "reasoning": thought.reasoning[:MAX_REASONING] or None,
-        "warning": ". ".join(thought.warnings) or None,
+        "warning": " ".join(filter(None, [*cuts, *thought.warnings])) or None,
     }
     return cast(Notes, {name: note for name, note in notes.items() if note is not None})

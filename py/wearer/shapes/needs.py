@@ -91,7 +91,9 @@ class Replied(TypedDict):
     text: str
     tokens_in: NotRequired[int]
     tokens_out: NotRequired[int]
-    warning: NotRequired[str]  # shown on the step
+    finish_reason: NotRequired[Annotated[str, 'In the API\'s own word. One such as "length" pauses the run.']]
+    prompt_cut: NotRequired[Annotated[bool, "The model did not see all of the prompt. It pauses the run."]]
+    warning: NotRequired[Annotated[str, "Shown beside the answer, or as the cause of a cut."]]
 
 
 class ProbeNeed(TypedDict):

@@ -57,7 +57,7 @@ export async function loadBuiltIn(onProgress: (fraction: number) => void): Promi
       .prompt(prompt, { signal })
       .catch(explained)
       .finally(() => session.destroy());
-    return { text, warning };
+    return { text, warning, prompt_cut: Boolean(warning) };
   };
   return Object.assign(brain, { label: "the browser's built-in model" });
 }

@@ -7,8 +7,8 @@ import { download, runtimeFile } from "../../wearer";
 const CACHE = "hermit-wearer-models";
 const MAX_BYTES = 2 ** 31 - 1; // wllama's limit for one file
 const CONTEXT_TOKENS = 8192;
-const REPLY_TOKENS = 1024;
 const CURE = "Give the hermit less to do at once, or choose a larger model";
+const FULL = `The prompt and the reply filled its context of ${CONTEXT_TOKENS} tokens. ${CURE}`;
 // The header, and a section with one 64-bit memory of no pages.
 const MEMORY64_MODULE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 5, 3, 1, 4, 0);
 let loaded: Wllama | undefined;
@@ -75,14 +75,6 @@ function explained(error: Error): never {
   throw new Error(`This prompt has ${asked} tokens, and the model in the tab holds ${held}. ${CURE}`);
 }
 
-function cutWarning(written = 0) {
-  const cause =
-    written < REPLY_TOKENS
-      ? "The prompt and the reply filled the context of the model in the tab"
-      : `The model in the tab writes at most ${REPLY_TOKENS} tokens`;
-  return `${cause}, so this reply was cut short. ${CURE}`;
-}
-
 export async function loadModel(blob: Blob, name: string): Promise<BrainFunction> {
   await requireGguf(blob);
   requireEngine();
@@ -101,17 +93,14 @@ export async function loadModel(blob: Blob, name: string): Promise<BrainFunction
     .finally(() => URL.revokeObjectURL(engine));
   const brain: BrainFunction = async (_, { messages, signal }) => {
     const { choices, usage } = await wllama
-      .createChatCompletion({
-        messages,
-        max_tokens: REPLY_TOKENS,
-        abortSignal: signal,
-      })
+      .createChatCompletion({ messages, abortSignal: signal })
       .catch(explained);
     return {
       text: choices[0].message.content ?? "",
       tokens_in: usage?.prompt_tokens,
       tokens_out: usage?.completion_tokens,
-      warning: choices[0].finish_reason === "length" ? cutWarning(usage?.completion_tokens) : undefined,
+      finish_reason: choices[0].finish_reason ?? undefined,
+      warning: choices[0].finish_reason === "length" ? FULL : undefined,
     };
   };
   return Object.assign(brain, { label: `${name} in the tab` });

@@ -8,8 +8,8 @@ from wearer.ports import Json
 from wearer.text import as_text
 
 MODELS = "models?limit=1000"
-# Required, and thinking counts against it. Much more would not arrive in time without streaming.
-MAX_TOKENS = 16_000
+# Required, and thinking counts against it. More would not arrive in time. A model with less tells its limit.
+MAX_TOKENS = 64_000
 models = listed_ids
 
 
@@ -25,7 +25,7 @@ def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
             messages.append({"role": turn.role, "content": turn.text})
         else:
             messages += _exchange(turn, made_up_id(position))
-    most = lowest(endpoint.max_tokens or MAX_TOKENS, conversation.max_tokens)
+    most = lowest(endpoint.max_tokens, conversation.max_tokens) or MAX_TOKENS
     body: Json = {"model": endpoint.model, "messages": messages, "max_tokens": most, "stream": False}
     body |= present(system=conversation.system)
     if conversation.tools:
@@ -63,7 +63,7 @@ def thought(reply: Json) -> Thought:
         tokens_out=total(usage.get("output_tokens")),
     )
     if read.stop == "refusal":
-        read.refusal = as_text(reply.get("stop_details")) or read.text or read.stop
+        read.refusal = as_text(reply.get("stop_details")) or read.stop
     if calls := [block for block in blocks if block.get("type") == "tool_use"]:
         take_call(read, calls[0].get("name"), calls[0].get("input"), up_to_second(blocks, calls))
     return read

@@ -61,6 +61,7 @@ def thought(reply: Json) -> Thought:
         refusal=a_text(message.get("refusal")) or as_text(choice.get("error")),
         stop=a_text(choice.get("finish_reason")),
         tokens_in=total(usage.get("prompt_tokens")),
+        tokens_cached=_cached(reply, usage),
         tokens_out=total(usage.get("completion_tokens")),
     )
     if read.stop in ("content_filter", "error"):
@@ -74,3 +75,13 @@ def thought(reply: Json) -> Thought:
         }
         take_call(read, function.get("name"), function.get("arguments"), echo)
     return read
+
+
+def _cached(reply: Json, usage: Json) -> int:
+    counts = [
+        a_dict(usage.get("prompt_tokens_details")).get("cached_tokens"),
+        either(usage, "cache_read_input_tokens", "prompt_cache_hit_tokens", "cached_tokens"),
+        a_dict(reply.get("timings")).get("cache_n"),  # llama.cpp
+    ]
+    read = max(total(count) or 0 for count in counts)
+    return total(read, usage.get("cache_creation_input_tokens")) or 0

@@ -78,6 +78,7 @@ def thought(reply: Json) -> Thought:
         refusal=a_text(a_dict(reply.get("promptFeedback")).get("blockReason")),
         stop=a_text(candidate.get("finishReason")),
         tokens_in=total(usage.get("promptTokenCount")),
+        tokens_cached=total(usage.get("cachedContentTokenCount")) or 0,
         tokens_out=total(usage.get("candidatesTokenCount"), usage.get("thoughtsTokenCount")),
     )
     why = f"{read.stop} {a_text(candidate.get('finishMessage'))}".strip()

@@ -79,8 +79,9 @@ def thought(reply: Json) -> Thought:
         reasoning="\n".join(filter(None, [reasoning, texts(_within(remarks))])),
         echo=present(phase=a_text(answers[-1].get("phase"))) if answers else None,
         refusal=texts(_within(messages), "refusal"),
-        stop=a_text(a_dict(reply.get("incomplete_details")).get("reason")),
+        stop=a_text(a_dict(reply.get("incomplete_details")).get("reason") or reply.get("status")),
         tokens_in=total(usage.get("input_tokens")),
+        tokens_cached=total(a_dict(usage.get("input_tokens_details")).get("cached_tokens")) or 0,
         tokens_out=total(usage.get("output_tokens")),
     )
     if read.stop == "content_filter":
