@@ -1,4 +1,4 @@
-"""The right figure, or a warning, and the same on both hosts."""
+"""The right figure, or else an error or a warning, and the same on both hosts."""
 
 import json
 
@@ -20,10 +20,11 @@ ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)"
 def ask(puppet, tmp_path):
     (tmp_path / "shop.db").write_bytes(sqlite_file(SHOP))
     (tmp_path / "prices.csv").write_text("price\n$5\n$6\n")
+    (tmp_path / "stock.csv").write_text("amount,paid\nabout 5,$(12.50)\nten or so,$+1500\n3 boxes,ask Bo\n")
 
     def ask(*queries, buffer=256 << 10):
         commands = [f"buffer:{buffer}", *(f"query:{sql}" for sql in queries)]
-        files = [tmp_path / "shop.db", tmp_path / "prices.csv"]
+        files = [tmp_path / "shop.db", tmp_path / "prices.csv", tmp_path / "stock.csv"]
         result = puppet(*commands, card={"buffer_bytes": buffer}, grants={"query": files})
         assert result["status"] == "done", result["error"]
         ask.steps = result["proof"]["steps"]
@@ -105,21 +106,80 @@ def test_the_limits_hold(ask):
         assert said in reply.get("error", ""), (sql, reply)
 
 
-def test_a_doubtful_figure_has_a_warning(ask):
-    doubtful = {
-        **{f"SELECT {f}(pay) FROM t": "“about 200”" for f in ("sum", "avg", "total", "min", "max")},
-        'SELECT 2 * t."pay" FROM t': "“about 200”",
+def test_words_among_amounts_are_named_and_never_summed(ask):
+    uses = ["sum(amount)", "avg(amount)", "total(amount)", "min(amount)", "max(amount)", "amount * 2"]
+    for reply in ask(*(f"SELECT {use} FROM stock" for use in uses)):
+        assert list(reply) == ["error"]
+        assert "“about 5”, “ten or so”, “3 boxes”" in reply["error"] and "to_number(x)" in reply["error"]
+
+
+def test_one_word_among_numbers_is_not_dropped_unasked(ask):
+    refused, *answered = ask(
+        "SELECT sum(paid) FROM stock",
+        "SELECT sum(to_number(paid)) FROM stock",
+        "SELECT sum(paid) FROM stock WHERE amount <> '3 boxes'",
+    )
+    assert "“ask Bo”" in refused["error"]
+    assert [reply["rows"] for reply in answered] == [[[1487.5]]] * 2
+
+
+def test_a_figure_that_would_be_wrong_is_an_error(ask):
+    uses = [
+        *("sum(DISTINCT pay)", "round(pay, 1)", "abs(pay)", "-pay", '2 * t."pay"', "1 + coalesce(pay, 0)"),
+        *("sum(CAST(pay AS REAL))", "sum(trim(pay))", "sum(pay) OVER ()", "typeof(pay), sum(pay)"),
+        *("2 * CASE WHEN x THEN pay END", "max(CASE WHEN x THEN pay END)", "max(coalesce(pay, 0))"),
+        *("arg_max(x, pay)", "greatest(pay, code)", "stddev(pay)", "rank() OVER (ORDER BY pay)"),
+    ]
+    wrong = {
+        **{f"SELECT {use} FROM t": "“about 200”" for use in uses},
         "SELECT sum(p) FROM (SELECT pay p FROM t)": "“about 200”",
+        "SELECT max(x) FROM (SELECT pay AS x FROM t)": "“about 200”",
+        "WITH c(p) AS (SELECT pay FROM t) SELECT avg(p) FROM c": "“about 200”",
         "SELECT x FROM t WHERE pay > 150": "“about 200”",
+        "SELECT x FROM t WHERE pay NOT BETWEEN 1 AND 150": "“about 200”",
+        "SELECT x FROM t ORDER BY pay DESC LIMIT 1": "“about 200”",
+        "SELECT x, t.pay FROM t ORDER BY 2 DESC LIMIT 1": "“about 200”",
+        "SELECT p FROM (SELECT pay AS p, x FROM t ORDER BY 1, 2 LIMIT 1)": "“about 200”",
         "SELECT sum(mixed) FROM t": "“two”",
         "SELECT sum(CASE WHEN x > 2 THEN coalesce(city, 0) END) FROM t": "“Köln”",
-        "SELECT max(day) - min(day) FROM t": "“2025-12-31”",
-        "SELECT max(code) FROM t": "10 sorts before 9",
+        "SELECT sum(substr(city, 2)) FROM t": "“öln”",
+        "SELECT max(day) - min(day) FROM t": "“2026-01-20”",
+        "SELECT max(code) FROM t": "10 would rank below 9",
+        "SELECT count(*) FROM t WHERE code > 9": "10 would rank below 9",
+        "SELECT to_number('1,200')": "could be 1.2 or 1200",
         "SELECT strftime('%Y-%m', local) FROM t": "“12/31/2025”",
         "SELECT date(x) FROM t": "not YYYY-MM-DD",
-        "SELECT strftime('%B', day) FROM t": "“%B”",
         "SELECT x FROM t WHERE strftime('%Y', day) = 2026": "never equals a number",
         "SELECT CAST(day AS DATE) FROM t": "only the year",
+    }
+    for (sql, said), reply in zip(wrong.items(), ask(*wrong), strict=True):
+        assert said in reply.get("error", ""), (sql, reply)
+
+
+def test_text_that_a_query_avoids_or_converts_is_no_error(ask):
+    answers = {
+        "SELECT sum(pay), max(pay) FROM t WHERE city = 'Köln'": [400, "300"],
+        "SELECT sum(code), max(to_number(code)), max(CAST(code AS TEXT)), max(city) FROM t": [
+            30,
+            11,
+            "9",
+            "МОСКВА",
+        ],
+        "SELECT sum(replace(pay, 'about ', '')), to_number('$(1,200.50)') FROM t": [600, -1200.5],
+        "SELECT max(mixed) FROM t WHERE typeof(mixed) = 'integer'": [3],
+        "SELECT 0x1F * length(city), 1 + '[5]' ->> 0, length(x'00') + 1 FROM t LIMIT 1": [124, 6, 2],
+        "SELECT count(*) FROM t WHERE (code, x) > ('', 0) AND 0 + strftime('%Y', day) = 2026": [2],
+        "SELECT sum(x) OVER w - 1, -year(day) FROM t WINDOW w AS (ORDER BY city) LIMIT 1": [10, -2025],
+        "SELECT pay, sum(x) FROM t GROUP BY 1 ORDER BY 2 DESC LIMIT 1": ["300", 9],
+        "SELECT code FROM t UNION SELECT '1' ORDER BY code LIMIT 1": ["1"],
+    }
+    assert [reply.get("rows", reply) for reply in ask(*answers)] == [[row] for row in answers.values()]
+
+
+def test_a_doubtful_figure_has_a_warning(ask):
+    doubtful = {
+        "SELECT code FROM t ORDER BY code": "10 before 9",
+        "SELECT strftime('%B', day) FROM t": "“%B”",
         "SELECT 100 * count(*) / 7 FROM t": "remainder",
         "SELECT count(*) FROM PRICES": "“prices.csv”",
     }
@@ -142,5 +202,5 @@ def test_a_sound_figure_has_none(ask):
 
 
 def test_warnings_fit_a_small_buffer(ask):
-    (reply,) = ask("SELECT sum(pay) AS s FROM t", buffer=100)
-    assert reply == {"cols": ["s"], "rows": [[400]], "warnings": ["Warnings not shown: 1."]}
+    (reply,) = ask("SELECT sum(price) AS s FROM prices", buffer=100)
+    assert reply == {"cols": ["s"], "rows": [[11]], "warnings": ["Warnings not shown: 1."]}

@@ -136,7 +136,7 @@ def test_layouts_that_hold_the_same_table(text, warning):
         ("a,A,a_2,\nw,x,y,z\n", [("a", "A_3", "a_2", "column_4"), ("w", "x", "y", "z")], "comes again"),
         ('"x"");--",b\n1,2\n', [('x");--', "b"), (1, 2)], ""),
         ("# of legs,name\n4,cat\n", [("# of legs", "name"), (4, "cat")], ""),
-        ("a,n\nx,tbd\ny,1\nz,2\n", [("a", "n"), ("x", None), ("y", 1), ("z", 2)], "“tbd”"),
+        ("a,n\nx,tbd\ny,1\nz,2\n", [("a", "n"), ("x", "tbd"), ("y", 1), ("z", 2)], "“tbd”"),
         ("a,n\nx,1\ny,2\nz\n", [("a", "n"), ("x", 1), ("y", 2), ("z", None)], "1 short row"),
         ("n\n1,5\n2,25\n", [("n",), (1.5,), (2.25,)], ""),
         ("a;b\n1.234;0,5\n", [("a", "b"), (1234, 0.5)], "going by the other columns"),

@@ -39,13 +39,20 @@ def assert_warns(dataset, part, name="v"):
         (["1.200", "950"], ";", [1200, 950], "read as 1200"),
         (["1.200", "950"], ",", [1.2, 950.0], "`decimal_mark`"),
         (["1,234", "1500"], ";", None, "could be 1.234 or 1234"),
-        (["100", "about 200", "300"], ",", [100, None, 300], "“about 200”"),
-        (["1,200", "see note", "950"], ",", [1200, None, 950], "“see note”"),
+        (["100", "about 200", "300"], ",", [100, "about 200", 300], "“about 200”"),
+        (["1,200", "see note", "950"], ",", [1200, "see note", 950], "“see note”"),
         (["100", "2OO", "300"], ",", None, "“2OO”"),
-        (["1,200 kg", "950 kg"], ",", None, "Sums and order over it may be wrong"),
-        (["1.5k", "2M"], ",", None, "Sums and order over it may be wrong"),
+        (["1,200 kg", "950 kg"], ",", None, "cannot be summed"),
+        (["1.5k", "2M"], ",", None, "cannot be summed"),
         (["2024-02-01", "2024-13-01", "2024-02-02"], ",", None, "“2024-13-01”"),
         (["100", "ask", "later"], ",", None, "“ask”"),
+        (
+            ["$(12.50)", "$+1500", "$ (3)", "($4)", "$+1500000"],
+            ",",
+            [-12.5, 1500.0, -3.0, -4.0, 1.5e6],
+            "“$”",
+        ),
+        (["(12,50) €", "3 €"], ";", [-12.5, 3.0], "“€”"),
         (["100.00", "'-75.50"], ",", [100.0, -75.5], ""),
         (["'+5", '="7.5"', "\t-1", "'-$2"], ",", [5.0, 7.5, -1.0, -2.0], "without its"),
         (['="0012"', "'0034"], ",", ["0012", "0034"], ""),
@@ -140,7 +147,7 @@ def test_subtotals_and_a_dirty_cell(counted, extension):
     rows = regions()
     rows[5:] = [("e", "about 50"), ("South Total", 700 + counted), ("Grand Total", 1000 + counted)]
     dataset = sheet(rows, extension)
-    assert values(dataset) == [100, 200, 300, 400, None]
+    assert values(dataset) == [100, 200, 300, 400, "about 50"]
     assert_warns(dataset, "3 total rows")
     assert_warns(dataset, "“about 50”")
 

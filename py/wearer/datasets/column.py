@@ -201,7 +201,7 @@ class Column:
                 return
             if cause := self._why_text():
                 warn(
-                    f"{name} stays text, because {cause}. Sums and order over it may be wrong. "
+                    f"{name} stays text, because {cause}. It cannot be summed or ranked as it is. "
                     "If it holds numbers, set that in `types`."
                 )
                 return
@@ -235,7 +235,7 @@ class Column:
                 "If that is wrong, set `decimal_mark`."
                 if mark
                 else f"{name} stays text, because {value} could be {low} or {high}. "
-                "Sums and order over it may be wrong. Set `decimal_mark`."
+                "It cannot be summed or ranked as it is. Set `decimal_mark`."
             )
         return mark is not None
 
@@ -244,11 +244,13 @@ class Column:
             warn(f"{name} was read as numbers, without its {listed(sorted(self._units))}.")
         if markers := sorted(self._missing - {""}):
             warn(f"{name} was read as numbers, with NULL for {listed(markers[:5])}.")
-        if self._strays:
+        strays = f"{counted(self._strays.total(), 'other value')}: {listed(self._strays, 5)}"
+        if self._strays and self._wanted:
+            warn(f"{name} was read as numbers, with NULL for {strays}. Sums and averages leave that out.")
+        elif self._strays:
             warn(
-                f"{name} was read as numbers, with NULL for {counted(self._strays.total(), 'other value')}: "
-                f"{listed(self._strays, 5)}. Sums and averages leave that out. "
-                "Mend the file, or set the column to text in `types`."
+                f"{name} was read as numbers, with text for {strays}. A sum that meets text is refused. "
+                "Mend the file, or set the column to number in `types` to make that NULL."
             )
         if self._cut_short:
             warn(f"{name} has {quoted(self._cut_short)}. If that is an id, a spreadsheet has cut its digits.")
@@ -276,8 +278,11 @@ class Column:
         return _each(self._value, unpack(packed))
 
     def _value(self, cell: Cell) -> Cell:
+        if cell is not None and (text := _text(cell))[:200] in self._strays:
+            # As NULL it would drop out of every sum unseen, so only the wearer may choose that.
+            return None if self._wanted else _as_seen(text)
         if not isinstance(cell, str):
-            return None if cell is None or _text(cell) in self._strays else cell
+            return cell
         number = self._read(cell)
         return number.values.get(self.mark) if number else None
 

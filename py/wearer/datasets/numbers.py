@@ -15,9 +15,10 @@ MISSING = frozenset(
 _TO_ASCII = {ord("−"): ord("-")} | {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～"))}
 _UNIT = r"(?:R|US|A|C)?[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY"
 _DRESSED = re.compile(
-    rf"(?P<sign>[-+]?)(?:(?P<before>{_UNIT})\s?)?(?P<inner>-?)(?P<digits>[0-9.,][0-9.,'’\s]*?)"
+    rf"(?P<sign>[-+]?)(?:(?P<before>{_UNIT})\s?)?(?P<inner>[-+]?)(?P<digits>[0-9.,][0-9.,'’\s]*?)"
     rf"(?P<exponent>[eE][-+]?[0-9]{{1,3}})?(?P<trailing>-?)(?:\s?(?P<after>{_UNIT}|%))?"
 )
+_BRACKETED = re.compile(rf"(?:({_UNIT})\s*)?\(\s*([^()]*?)\s*\)(?:\s*({_UNIT}|%))?")
 _GROUPS = "'’ \u00a0\u202f\u2009"
 _BODIES = {
     mark: re.compile(
@@ -45,13 +46,14 @@ def read_number(text: str) -> Number | None:
     if len(text) > 80:
         return None
     text = unguarded(text.strip()).translate(_TO_ASCII)
-    bracketed = text[:1] + text[-1:] == "()"
-    parts = _DRESSED.fullmatch(text[1:-1] if bracketed else text)
+    bracketed = _BRACKETED.fullmatch(text)
+    parts = _DRESSED.fullmatch("".join(bracketed.groups("")) if bracketed else text)
     if not parts or (parts["before"] and parts["after"]):
         return None
-    sign = "-" * bracketed + parts["sign"] + parts["inner"] + parts["trailing"]
+    sign = "-" * bool(bracketed) + parts["sign"] + parts["inner"] + parts["trailing"]
     digits, exponent = parts["digits"], parts["exponent"] or ""
-    if len(sign) > 1 or (sign == "+" and len(digits) > 6 and not {".", ","} & set(digits)):
+    unit = parts["before"] or parts["after"] or ""
+    if len(sign) > 1 or (sign == "+" and len(digits) > 6 and not unit and not {".", ","} & set(digits)):
         return None
     values: dict[str, int | float] = {}
     for mark, body in _BODIES.items():
@@ -63,7 +65,7 @@ def read_number(text: str) -> Number | None:
                 values[mark] = int(sign + whole)
             elif math.isfinite(value := float(f"{sign}{whole}.{found[3] or 0}{exponent}")):
                 values[mark] = value
-    return Number(values, parts["before"] or parts["after"] or "") if values else None
+    return Number(values, unit) if values else None
 
 
 def is_number(cell: object) -> bool:

@@ -10,10 +10,12 @@ from wearer.datasets import Dataset
 from wearer.datasets.database import MAX_VALUE
 from wearer.datasets.sql import cautions
 from wearer.datasets.sql.advice import advise
+from wearer.datasets.sql.columns import Columns
+from wearer.datasets.sql.figures import Figures
 from wearer.datasets.sql.functions import AGGREGATE_NAMES, Functions
 from wearer.datasets.sql.patterns import MAX_PATTERN
 from wearer.datasets.sql.statement import Statement
-from wearer.datasets.sql.values import Unanswerable, Value
+from wearer.datasets.sql.values import Unanswerable, Value, to_number
 from wearer.imports import Answer
 from wearer.shapes.records import Notes
 from wearer.text import encode, megabytes
@@ -50,7 +52,8 @@ class Query:
         self._seconds = seconds
         self._read: dict[tuple[str, str], None] = {}  # tables and columns, as SQLite compiles a query
         self._called: set[str] = set()
-        self._columns = cautions.Columns(dataset)
+        self._columns = Columns(self._connection)
+        self._figures = Figures(self._connection, self._columns)
         _seal(self._connection)
         self._functions = Functions(self._connection)
         self._connection.set_authorizer(self._authorize)
@@ -80,7 +83,8 @@ class Query:
     def _run(self, statement: Statement) -> tuple[str, Notes]:
         self._check(statement)
         names, rows, more = self._fetch(statement.sql)
-        return self._reply(names, rows, more, self._warnings(statement, rows))
+        self._functions.begin(self._seconds)  # the checks may run it again
+        return self._reply(names, rows, more, self._review(statement, rows))
 
     def _check(self, statement: Statement) -> None:
         """Compiles the query without running it. Python 3.11 cannot turn double-quoted strings off."""
@@ -109,20 +113,28 @@ class Query:
                 rows.append(row)
             return names, rows, False
 
-    def _warnings(self, statement: Statement, rows: list[Row]) -> list[str]:
+    def _review(self, statement: Statement, rows: list[Row]) -> list[str]:
+        """Raises if the rows are wrong, and gives warnings if they may be."""
         # For count(*), SQLite gives the table's name as the query spells it.
         known = {table["name"].lower(): table["name"] for table in self._dataset.tables}
         read = [(known[table.lower()], column) for table, column in self._read if table.lower() in known]
-        found = list(cautions.from_wording(statement))
-        try:
-            found += self._columns.cautions(statement, [each for each in read if each[1]])
-            divides = (
-                "/" in statement.words and not self._called & _CHANGING and statement.word(0) != "explain"
-            )
-            if divides and not _same(rows, self._fetch(statement.with_exact_division())[1]):
-                found.append(cautions.INTEGER_DIVISION)
-        except (sqlite3.Error, MemoryError):
-            found.append(cautions.UNCHECKED)
+        columns = [each for each in read if each[1]]
+        steady = not self._called & _CHANGING
+
+        def changes(sql: str) -> bool:
+            others = self._fetch(sql)[1]
+            return steady and not _same(rows, others)
+
+        found: list[str] = []
+        if statement.word(0) != "explain":
+            found += cautions.from_wording(statement)
+            self._figures.check(statement, columns, changes)
+            found += cautions.from_columns(statement, columns, self._columns)
+            try:
+                if "/" in statement.words and steady and changes(statement.with_exact_division()):
+                    found.append(cautions.INTEGER_DIVISION)
+            except (sqlite3.Error, MemoryError):
+                found.append(cautions.UNCHECKED)
         found += cautions.from_loader(self._dataset, {table for table, _ in read})
         return list(dict.fromkeys(found))
 
@@ -175,11 +187,15 @@ class Query:
 
 
 def _same(first: list[Row], second: list[Row]) -> bool:
-    """Apart from the last digits, which a product of large whole numbers loses as a float."""
-    return len(first) == len(second) and all(
-        a == b or (isinstance(a, float) and isinstance(b, float) and math.isclose(a, b))
-        for a, b in zip(chain(*first), chain(*second), strict=True)
-    )
+    return len(first) == len(second) and all(map(_alike, chain(*first), chain(*second)))
+
+
+def _alike(a: Value, b: Value) -> bool:
+    """Apart from being text, and from the last digits, which a large product loses as a float."""
+    if a == b:
+        return True
+    x, y = to_number(a), to_number(b)
+    return x is not None and y is not None and (x == y or (isinstance(x, float) and math.isclose(x, y)))
 
 
 def _first(warnings: list[str], count: int) -> list[str]:

@@ -8,7 +8,15 @@ from functools import partial
 from typing import Any
 
 from wearer.datasets.sql import dates, patterns
-from wearer.datasets.sql.values import Unanswerable, Value, number, require_room, text, to_number, whole
+from wearer.datasets.sql.values import (
+    Unanswerable,
+    Value,
+    as_written,
+    number,
+    require_room,
+    text,
+    whole,
+)
 
 Function = Callable[..., Any]
 
@@ -117,7 +125,7 @@ STRICT: dict[str, Function] = {
     "trunc truncate": _truncate,
     "sign": _unary(_maths(lambda x: (x > 0) - (x < 0))),
     "pi": lambda: math.pi,
-    "to_number": to_number,
+    "to_number": as_written,
     "upper ucase": lambda x: text(x).upper(),
     "lower lcase": lambda x: text(x).lower(),
     "initcap": lambda x: text(x).title(),

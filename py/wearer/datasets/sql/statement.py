@@ -1,13 +1,14 @@
 """A query as tokens, for spellings that SQLite lacks and for slips that it lets through."""
 
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 _TOKEN = re.compile(
     r"""(?P<gap>[ \t\n\v\f\r\ufeff]+|--[^\n]*|/\*.*?(?:\*/|\Z))
-    |'(?:[^']++|'')*+'?|"(?:[^"]++|"")*+"?|`(?:[^`]++|``)*+`?|\[[^\]]*+\]?
+    |[xX]?'(?:[^']++|'')*+'?|"(?:[^"]++|"")*+"?|`(?:[^`]++|``)*+`?|\[[^\]]*+\]?
+    |0[xX][0-9a-fA-F]+
     |(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[\w$\x80-\U0010ffff]+|->>?|<>|[<>!=]=|\|\||.""",
     re.X | re.S,
 )
@@ -15,6 +16,7 @@ _OPERATORS = {"+", "-", "*", "/", "%"}
 _NUMERIC = {"sum", "avg", "total", "abs", "round"}
 _DATES = {"strftime", "date", "datetime", "time", "julianday", "unixepoch"}
 _COMPARING = {"min", "max", "<", ">", "<=", ">=", "between", "order", "cast", "greatest", "least"}
+_COMPARING |= {"arg_min", "arg_max", "min_by", "max_by"}
 _PASSING_ON = {"coalesce", "ifnull", "nullif", "iif", "trim", "min", "max", "("}
 _NOT_OPERANDS = {"", "select", "distinct", "all", ",", "(", "."}
 _BEFORE_VALUE, _AFTER_VALUE = {"(", ",", "distinct", "then", "else"}, {")", ",", "as", "end", "else", "when"}
@@ -27,6 +29,10 @@ class Call:
     end: int = 0
     values: list[str] = field(default_factory=list)  # names and literals that it gets unchanged
 
+    @property
+    def passes_on(self) -> bool:
+        return self.name in _PASSING_ON
+
 
 class Statement:
     def __init__(self, sql: str) -> None:
@@ -34,14 +40,17 @@ class Statement:
         self._tokens = [match[0] for match in matches]
         self._places = [at for at, match in enumerate(matches) if not match.lastgroup]
         self.words = [self._tokens[at].lower() for at in self._places]
-        self._operators = {
+        self.operators = {
             at
-            for at in self._where(_OPERATORS)
+            for at in self.where(_OPERATORS)
             if self.word(at) != "*" or self.word(at - 1) not in _NOT_OPERANDS
         }
         self._respell()
         self.sql = "".join(self._tokens)
         self.calls = list(self._calls())
+        self.opened_at = {call.start: call for call in self.calls}
+        self.closed_at = {call.end: call for call in self.calls}
+        self.cases = dict(self._cases())  # the place of each END, by that of its CASE
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
@@ -49,16 +58,19 @@ class Statement:
     def written(self, at: int) -> str:
         return self._tokens[self._places[at]]
 
+    def text(self, place: range) -> str:
+        return "".join(self._tokens[self._places[place.start] : self._places[place.stop - 1] + 1])
+
     def names(self) -> set[str]:
         """All that it mentions, but for those that it hands straight to to_number()."""
-        handed = self._after(at + 1 for at in self._where({"to_number"}))
+        handed = self._after(at + 1 for at in self.where({"to_number"}))
         return set(map(unquoted, {word for at, word in enumerate(self.words) if at not in handed}))
 
-    def _where(self, wanted: Container[str]) -> list[int]:
+    def where(self, wanted: Container[str]) -> list[int]:
         return [at for at, word in enumerate(self.words) if word in wanted]
 
     def _respell(self) -> None:
-        for at in self._where({"left", "right", "ilike", "extract"}):
+        for at in self.where({"left", "right", "ilike", "extract"}):
             word = self.words[at]
             after, changes = self.word(at + 1), []
             if word in ("left", "right") and after == "(":
@@ -80,6 +92,21 @@ class Statement:
     def with_exact_division(self) -> str:
         return "".join(" * 1.0 / " if token == "/" else token for token in self._tokens)
 
+    def with_words(self, changes: Mapping[int, str]) -> "Statement":
+        tokens = self._tokens.copy()
+        for at, word in changes.items():
+            tokens[self._places[at]] = word
+        return Statement("".join(tokens)) if changes else self
+
+    def with_calls(self, function: str, places: Sequence[range]) -> str:
+        """Passes each run of words to the function, with its number in `places`."""
+        tokens = self._tokens.copy()
+        for number, place in sorted(enumerate(places), key=lambda each: len(each[1])):
+            first, last = self._places[place.start], self._places[place.stop - 1]
+            tokens[first] = f" {function}({tokens[first]}"
+            tokens[last] += f", {number})"
+        return "".join(tokens)
+
     def _before(self, at: int) -> int:
         """The place of the word before a name and its table."""
         return at - 3 if self.word(at - 1) == "." else at - 1
@@ -95,40 +122,41 @@ class Statement:
                 stack.append(Call(self.word(at - 1), at))
             elif word == ")" and stack:
                 (call := stack.pop()).end = at
-                if stack and call.name in _PASSING_ON and self._is_value(call.start - 2, at + 1):
+                if stack and call.passes_on and self._is_value(call.start - 2, at + 1):
                     stack[-1].values += call.values[:20]
                 yield call
             elif stack and after in _AFTER_VALUE and self.word(self._before(at)) in _BEFORE_VALUE:
                 stack[-1].values.append(unquoted(word))
+
+    def _cases(self) -> Iterator[tuple[int, int]]:
+        starts: list[int] = []
+        for at in self.where({"case", "end"}):
+            if self.word(at) == "case":
+                starts.append(at)
+            elif starts:
+                yield starts.pop(), at
 
     def _is_value(self, before: int, after: int) -> bool:
         return self.word(before) in _BEFORE_VALUE and self.word(after) in _AFTER_VALUE
 
     def _with_sources(self, names: set[str]) -> set[str]:
         """Adds the columns that these names are aliases of."""
-        for at in self._where({"as"}) if names else ():
+        for at in self.where({"as"}) if names else ():
             if unquoted(self.word(at + 1)) in names:
                 names.add(unquoted(self.word(at - 1)))
         return names
 
-    def calculates(self) -> bool:
-        return bool(self._operators or (_NUMERIC | _COMPARING) & set(self.words))
+    def with_aliases(self, names: set[str]) -> set[str]:
+        """Adds the names that the query gives to these columns."""
+        names = set(names)
+        for at, word in enumerate(self.words):
+            alias = at + 1 + (self.word(at + 1) == "as")
+            if unquoted(word) in names and self.word(alias + 1) in (",", "from"):
+                names.add(unquoted(self.word(alias)))
+        return names
 
-    def used_as_numbers(self) -> set[str]:
-        operands = self._after(self._operators) | {at - 1 for at in self._operators}
-        names = {
-            unquoted(self.word(at))
-            for at in operands
-            if self.word(at) and self.word(at + 1) not in ("(", ".")
-        }
-        for call in self.calls:
-            to_number = call.name == "cast" and not {"text", "varchar", "char", "blob"} & set(
-                self.words[call.end - 4 : call.end]
-            )
-            operand = call.start - 2 in self._operators or call.end + 1 in self._operators
-            if call.name in _NUMERIC or to_number or (operand and call.name in _PASSING_ON):
-                names.update(call.values)
-        return self._with_sources(names)
+    def calculates(self) -> bool:
+        return bool(self.operators or (_NUMERIC | _COMPARING) & set(self.words))
 
     def checked_by_type(self) -> set[str]:
         """Whoever asks for a column's type knows that it may hold text."""

@@ -4,6 +4,7 @@ import re
 from typing import TypeAlias
 
 from wearer.datasets.database import MAX_VALUE
+from wearer.datasets.numbers import read_number
 from wearer.errors import quoted
 
 Value: TypeAlias = str | bytes | int | float | None
@@ -23,9 +24,22 @@ def to_number(value: Value) -> int | float | None:
     return int(value) if len(value) < 19 and value.lstrip("+-").isdigit() else float(value)
 
 
+def as_written(value: Value) -> int | float | None:
+    """SQL's to_number(), which must not drop “$1,200.50” along with “about 5”."""
+    if (plain := to_number(value)) is not None or not isinstance(value, str):
+        return plain
+    readings = sorted(set(found.values.values())) if (found := read_number(value)) else []
+    if len(readings) > 1:
+        raise Unanswerable(
+            f"{quoted(value, 40)} could be {readings[0]} or {readings[1]}. Remove the mark with replace(), "
+            "or set `decimal_mark`, and the column to number in `types`"
+        )
+    return readings[0] if readings else None
+
+
 def number(value: Value) -> int | float:
     if (found := to_number(value)) is None:
-        raise Unanswerable(f"{quoted(value, 40)} is not a number. to_number(x) gives NULL for such values")
+        raise Unanswerable(f"{quoted(value, 40)} is not a number. Use to_number(x), which leaves words out")
     return found
 
 
