@@ -2,7 +2,7 @@
 # dependencies = []
 # [tool.hermit]
 # id = "guide"
-# version = "1.0.0"
+# version = "1.0.1"
 # publisher = "hermit-wearer"
 # skill = "Answers questions about hermits and this wearer from its docs, with links to the sections it used."
 # invocation = "Give your question, in English, as the first argument."

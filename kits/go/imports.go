@@ -19,8 +19,8 @@ func Infer(text string) string { return received(infer(sent(text))) }
 // HTTPGet returns the body as text, or "ERROR: ..." if there is none to give.
 func HTTPGet(url string) string { return received(httpGet(sent(url))) }
 
-// Query runs one read-only SELECT. It returns JSON: {"cols": [...], "rows": [...]} or {"error": "..."}.
-func Query(sql string) string { return received(query(sent(sql))) }
+// QueryFirstRows is Query for a preview. It gives the rows that fit one reply, and "truncated": true if there are more.
+func QueryFirstRows(sql string) string { return received(query(sent(sql))) }
 
 //go:wasmimport env infer
 func infer(request unsafe.Pointer, length int32) (replyLength int32)

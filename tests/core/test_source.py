@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from support.hermits import ROOT
 from support.scripts import wheel
 from wearer.cli import main
 from wearer.native.packing import shipped_runtime
@@ -202,6 +203,14 @@ def test_what_no_dependency_lists_as_it_is_counts_as_the_authors(relinked, path)
 def test_a_dependency_cannot_claim_the_authors_files(relinked):
     claim = record({"../helpers.py": PROJECT["helpers.py"], "helpers.py": PROJECT["helpers.py"]})
     assert in_view(source_of(relinked({"site/tiny-1.2.dist-info/RECORD": claim})), "helpers.py")
+
+
+@pytest.mark.parametrize("name", ["guide", "paper-audit"])
+def test_the_hermit_module_of_an_earlier_release_is_still_ours(name):
+    source = source_of((ROOT / "hermits" / name / "earlier/1.0.0.wasm").read_bytes())
+    assert (source["runtime"], source["files"][0]["path"]) == ("recognised", "agent.py")
+    assert source["hermit_module"]["cautions"] == []
+    assert "_looks_capped" not in text_of(source["hermit_module"])
 
 
 def test_a_changed_hermit_module_is_not_called_ours(runtime, honest, relinked, inspected):

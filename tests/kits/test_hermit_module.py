@@ -6,8 +6,11 @@ import enum
 import functools
 import json
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from types import SimpleNamespace
 from typing import Annotated, Any, Literal, NamedTuple, Optional
 
 import pytest
@@ -235,6 +238,23 @@ def test_scripted_pages_and_rows():
     assert (len(wearer.urls), len(wearer.queries)) == (2, 2)
     with pytest.raises(hermit.Error, match="Nobody is wearing"):
         hermit.infer("Hi")
+
+
+@pytest.mark.parametrize("count", [0, 199, 200, 201, 1401])
+def test_every_row_comes_from_a_wearer_that_caps_them_without_a_word(count, monkeypatch):
+    def query(sql):
+        numbers = "WITH RECURSIVE t(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM t LIMIT 2000) "
+        with closing(sqlite3.connect(":memory:")) as database:
+            rows = database.execute(numbers + sql.decode()).fetchmany(200)
+        return json.dumps({"cols": ["n"], "rows": rows}).encode()
+
+    monkeypatch.setitem(sys.modules, "_hermit", SimpleNamespace(query=query))
+    assert hermit.query(f"SELECT n FROM t WHERE n < {count}")["rows"] == [[n] for n in range(count)]
+
+
+def test_a_reply_that_a_wearer_cut_to_the_buffer_is_an_error(monkeypatch):
+    monkeypatch.setitem(sys.modules, "_hermit", SimpleNamespace(query=lambda sql: b'{"rows":[[1],[2'))
+    assert "cut short" in hermit.query("SELECT n FROM t")["error"]
 
 
 def test_running_out_of_replies_inside_a_tool_fails_the_test():

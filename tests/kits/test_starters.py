@@ -70,6 +70,23 @@ def test_the_go_kits_loop(fork):
     assert "tools" not in last and last["messages"][0]["content"].endswith("\n100000")
 
 
+def test_the_rust_kit_fails_for_rows_left_out(tmp_path):
+    folder = shutil.copytree(ROOT / "kits/rust", tmp_path / "mine")
+    (folder / "src/main.rs").write_text(
+        """mod hermit;
+        fn main() { for sql in ["SELECT * FROM t", "SELECT count(*) FROM t"] {
+            println!("{}", hermit::query(sql).unwrap_or_else(String::from));
+        } }"""
+    )
+    (folder / "t.csv").write_text("n\n" + "7\n" * 1401)
+    flags = ["--edition", "2021", "src/main.rs", "-o", "word-count.wasm"]
+    subprocess.run([*toolchains.wasi_rustc(), *flags], cwd=folder, check=True)
+    assert main(["card", str(folder / "word-count.wasm")]) == 0
+    result = wearer.wear(folder / "card.json", task="", brain=str, grants={"query": [folder / "t.csv"]})
+    cut, whole = result.stdout.splitlines()
+    assert "do not fit" in cut and json.loads(whole)["rows"] == [[1401]]
+
+
 def test_the_rust_starter(tmp_path):
     folder = shutil.copytree(ROOT / "kits/rust", tmp_path / "mine")
     flags = re.search(r"^rustc --target \S+ (.*)", (folder / "README.md").read_text(), re.M)[1]

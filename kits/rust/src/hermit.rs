@@ -24,8 +24,14 @@ pub fn http_get(url: &str) -> Result<String, &'static str> {
 }
 
 /// JSON for one read-only SELECT: {"cols": [...], "rows": [...]} or {"error": "..."}.
+/// It fails if the host left rows out.
 pub fn query(sql: &str) -> Result<String, &'static str> {
-    ask(env::query, sql)
+    let reply = ask(env::query, sql)?;
+    // Quotes inside a value are escaped, so only the reply's own key can match.
+    if reply.split_whitespace().collect::<String>().contains(r#""truncated":true"#) {
+        return Err("the rows do not fit in one reply; ask for them in parts, with LIMIT and OFFSET");
+    }
+    Ok(reply)
 }
 
 type Import = unsafe extern "C" fn(*mut u8, usize) -> usize;

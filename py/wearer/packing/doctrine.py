@@ -1,5 +1,6 @@
 """The doctrine of a Python hermit is its source: every byte that is not our runtime's."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -18,6 +19,8 @@ from wearer.shells.python import without_source
 from wearer.text import megabytes
 
 MAX_SHOWN = 24 << 20
+# The SHA-256 of our `hermit` module in each earlier release.
+EARLIER_LIBRARIES = {"08fd31295d1b10fc567b62bef63153404ed6d16a70725df75c0676eb5d603942"}
 
 RECOGNISED = (
     "This hermit is the Python runtime that we know, unchanged, and the files below. "
@@ -27,7 +30,7 @@ PACKERS_WORD = (
     "A dependency's name and version are only the word of whoever packed this hermit. Nothing here has "
     "compared its files with a published package, and they can do all that the author's can."
 )
-_NOT_OURS = "This is not our hermit module as this release has it. Read it as the author's own."
+_NOT_OURS = "This is not our hermit module as any release has it. Read it as the author's own."
 _COMPILED = (
     "It is named like compiled code, which packing never includes. Do not take a source file for its content."
 )
@@ -114,8 +117,13 @@ def _doubts(runtime: Runtime, library: bytes, files: Mapping[str, bytes]) -> Ite
                 path,
                 f"Another file here is also the module `{label(module)}`. Only one of them is imported.",
             )
-    if LIBRARY in files and files[LIBRARY] != source_text(library, LIBRARY).encode():
+    if LIBRARY in files and not _is_ours(files[LIBRARY], library):
         yield LIBRARY, _NOT_OURS
+
+
+def _is_ours(packed: bytes, library: bytes) -> bool:
+    current = source_text(library, LIBRARY).encode()
+    return packed == current or hashlib.sha256(packed).hexdigest() in EARLIER_LIBRARIES
 
 
 def _module(path: str) -> str | None:

@@ -46,10 +46,21 @@ def http_get(url: str) -> str:
 
 
 def query(sql: str) -> Json:
-    """{"cols": […], "rows": […]} for one read-only SELECT, or {"error": "…"}."""
-    import json
-
-    return dict(json.loads(_ask("query", sql)))
+    """{"cols": […], "rows": […]} with every row of one read-only SELECT, or {"error": "…"}."""
+    whole = page = _page(sql)
+    while page.pop("truncated", False) or _looks_capped(len(page.get("rows", ()))):
+        if not page["rows"]:
+            return _incomplete("one row is too large for a reply. Select less of it, or raise buffer_bytes")
+        inner = sql.strip().rstrip("; \t\n\v\f\r")
+        page = _page(f"SELECT * FROM (\n{inner}\n) LIMIT -1 OFFSET {len(whole['rows'])}")
+        if "error" in page:
+            return _incomplete(f"asking for the rest, as a subquery, failed: {page['error']}")
+        if page["rows"] and _is_random(sql):
+            return _incomplete("random() gives other rows each time. Add a LIMIT, or shuffle in Python")
+        whole["rows"] += page["rows"]
+        if "warnings" in page:
+            whole["warnings"] = list(dict.fromkeys(whole.get("warnings", []) + page["warnings"]))
+    return whole
 
 
 def run(doctrine: str, task: str, tools: Iterable[Callable[..., object]] = (), *, max_turns: int = 12) -> str:
@@ -96,6 +107,28 @@ def _ask(capability: str, text: str) -> str:
     if len(request) > BUFFER_BYTES:
         raise Error(f"{capability} takes {BUFFER_BYTES:,} bytes at most, not {len(request):,}. Send less.")
     return str(getattr(_hermit, capability)(request), "utf-8", "replace")
+
+
+def _page(sql: str) -> Json:
+    """As many rows as the wearer gives in one reply."""
+    reply = _parsed(_ask("query", sql))
+    if isinstance(reply, dict) and ("rows" in reply or "error" in reply):
+        return reply
+    return {"error": "the reply was cut short, or is not JSON. Select fewer rows, or raise buffer_bytes"}
+
+
+def _looks_capped(rows: int) -> bool:
+    """The contract lets a wearer cap the rows without saying so, and a cap is a round number."""
+    return rows > 0 and (rows % 50 == 0 or rows % 64 == 0)
+
+
+def _incomplete(cause: str) -> Json:
+    return {"error": f"not all rows could be read, as {cause}"}
+
+
+def _is_random(sql: str) -> bool:
+    code = "".join("".join(sql.lower().split("'")[::2]).split())  # without its texts and spaces
+    return "random(" in code or "randomblob(" in code
 
 
 def _think(request: Json) -> Json:
