@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	doisPerRequest   = 40 // OpenAlex allows 100, but each record brings all of its authors.
-	titlesPerRequest = 10
+	doisPerRequest   = 40   // OpenAlex allows 100, but each record brings all of its authors.
+	titlesPerRequest = 6    // Five ORs. With more, OpenAlex allows one search a second.
 	maxQueryBytes    = 7000 // OpenAlex takes addresses of 8,190 bytes.
 	pageSize         = 100
 )

@@ -192,5 +192,8 @@ func reason(err error) string {
 	if allowanceSpent(err) {
 		return "HTTP 429, the OpenAlex allowance is used up."
 	}
+	if searchPaused(err) {
+		return "OpenAlex is busy, and has paused searches without a key."
+	}
 	return strings.TrimSuffix(clip(err.Error(), 200), ".") + "."
 }

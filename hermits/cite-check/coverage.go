@@ -82,6 +82,8 @@ func remedy(err error) string {
 	switch {
 	case allowanceSpent(err):
 		return " Wait until midnight UTC, or add a free OpenAlex API key, which raises it."
+	case searchPaused(err):
+		return " Wait a minute, or add a free OpenAlex API key."
 	case status(err) == 429 || status(err) >= 500:
 		return " Wait a minute first."
 	}

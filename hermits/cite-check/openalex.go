@@ -21,7 +21,7 @@ const (
 	fields      = "id,doi,title,publication_year,is_retracted,authorships"
 	allWorks    = "&corpus=all" // Else datasets and many repository records are left out.
 	maxRequests = 100           // budget.http_calls in card.json
-	maxRetries  = 5             // In all: sleep counts against the wearer's time budget.
+	maxSleep    = 15            // Seconds in all. They count against the time budget, which is 60 unless raised.
 )
 
 var (
@@ -30,6 +30,7 @@ var (
 	errGarbled = errors.New("the reply was cut short or was not an OpenAlex record")
 
 	statusLine = regexp.MustCompile(`\AHTTP (\d{3})\b`)
+	askedWait  = regexp.MustCompile(`(?:retry in|wait) (\d{1,6})s\b`)
 	markup     = regexp.MustCompile(`</?[a-zA-Z][^<>]*>`)
 	// Publishers put this before the title of the paper itself. A notice says "Retraction".
 	retractedTag = regexp.MustCompile(`(?i)\A\s*(?:retracted(?: article)?\s*:|\[retracted\])\s*`)
@@ -95,12 +96,31 @@ func allowanceSpent(err error) bool {
 	return status(err) == 429 && strings.Contains(strings.ToLower(err.Error()), "insufficient budget")
 }
 
+// searchPaused tells whether OpenAlex is turning away searches without a key, as it does under load.
+func searchPaused(err error) bool {
+	return status(err) != 0 && strings.Contains(err.Error(), "Anonymous search is")
+}
+
+// wait returns the seconds after which the request may succeed, or 0. A hermit sees no Retry-After header.
+func wait(err error) int {
+	if allowanceSpent(err) || status(err) != 429 && status(err) < 500 {
+		return 0
+	}
+	if seconds, _ := strconv.Atoi(firstMatch(err.Error(), askedWait)); seconds > 0 {
+		return seconds
+	}
+	if searchPaused(err) {
+		return 60
+	}
+	return 1
+}
+
 type openAlex struct {
-	base              string
-	requests, retries int
-	batches           map[string]batch // By DOI, and by title query.
-	// Why OpenAlex will answer no more lists, and no more requests at all. A lookup of one DOI is free, so it may outlast lists.
-	noLists, noRequests error
+	base            string
+	requests, slept int
+	batches         map[string]batch // By DOI, and by title query.
+	// Why OpenAlex will answer no more searches, lists, or requests at all. A lookup of one DOI is free, so it may outlast the others.
+	noSearches, noLists, noRequests error
 }
 
 // stopped returns why no further request can be made, if none can.
@@ -113,15 +133,21 @@ func (api *openAlex) stopped() error {
 
 func (api *openAlex) get(target string, into any) error {
 	err := api.getOnce(target, into)
-	if (status(err) == 429 && !allowanceSpent(err) || status(err) >= 500) && api.retries < maxRetries {
-		api.retries++
-		time.Sleep(time.Second)
-		return api.getOnce(target, into)
+	if seconds := wait(err); seconds > 0 && api.slept+seconds <= maxSleep {
+		api.slept += seconds
+		time.Sleep(time.Duration(seconds) * time.Second)
+		err = api.getOnce(target, into)
+	}
+	if searchPaused(err) {
+		api.noSearches = err
 	}
 	return err
 }
 
 func (api *openAlex) getOnce(target string, into any) error {
+	if api.noSearches != nil && strings.HasPrefix(target, "/works?search") {
+		return api.noSearches
+	}
 	isList := strings.HasPrefix(target, "/works?")
 	if isList && api.noLists != nil {
 		return api.noLists

@@ -74,8 +74,19 @@ func (s step) forModel() string {
 	if s.err != nil {
 		return "Error: " + clip(s.err.Error(), 2000)
 	}
+	rows, shown := s.rowsForModel()
+	return warningLines(s.Warnings, maxResultBytes/2) + "Result (" + s.extent(shown) + "):\n" + rows
+}
+
+// partlySeen tells whether the result has rows that the model was not given.
+func (s step) partlySeen() bool {
+	_, shown := s.rowsForModel()
+	return s.Truncated || shown < len(s.Rows)
+}
+
+func (s step) rowsForModel() (rows string, shown int) {
 	header, _ := json.Marshal(s.Cols)
-	rows, shown := clipBytes(string(header), maxResultBytes), 0
+	rows = clipBytes(string(header), maxResultBytes)
 	for _, row := range s.Rows {
 		cells := make([]any, len(row))
 		for i, cell := range row {
@@ -94,7 +105,7 @@ func (s step) forModel() string {
 		rows += "\n" + string(line)
 		shown++
 	}
-	return warningLines(s.Warnings, maxResultBytes/2) + "Result (" + s.extent(shown) + "):\n" + rows
+	return rows, shown
 }
 
 // extent says how much of the result is on show, so that a part is never taken for the whole.

@@ -28,12 +28,13 @@ type result struct {
 	Error     string
 }
 
+// run gives the first rows only, as no more are ever shown. Each caller must heed Truncated.
 func run(sql string) (result, error) {
 	if len(sql) > hermit.BufferBytes {
 		return result{}, errors.New("the query is too long")
 	}
 	queriesSent++
-	decoder := json.NewDecoder(strings.NewReader(hermit.Query(sql)))
+	decoder := json.NewDecoder(strings.NewReader(hermit.QueryFirstRows(sql)))
 	decoder.UseNumber()
 	var reply result
 	if decoder.Decode(&reply) != nil {

@@ -20,7 +20,7 @@ func answerSection(question, answer string, steps []step, tables []*table) strin
 	if answer == "" {
 		out += "The model gave no answer.\n\n"
 	} else {
-		out += quoted(answer) + "\n\nThe model wrote that answer. " + provenance(steps, tables) + "\n\n"
+		out += quoted(answer) + "\n\nThe model wrote that answer. " + unseen(steps) + provenance(steps, tables) + "\n\n"
 	}
 	for i, s := range steps {
 		out += fmt.Sprintf("## Query %d\n\n%s\n\n", i+1, fenced(clipBytes(s.sql, maxSQLBytes)))
@@ -45,6 +45,15 @@ func answerSection(question, answer string, steps []step, tables []*table) strin
 		out += warningList(s.Warnings)
 	}
 	return out
+}
+
+func unseen(steps []step) (notice string) {
+	for i, s := range steps {
+		if s.partlySeen() {
+			notice += fmt.Sprintf("**It saw only the first rows of query %d.** ", i+1)
+		}
+	}
+	return notice
 }
 
 func provenance(steps []step, tables []*table) string {
@@ -120,6 +129,9 @@ func describe(t *table, c *column) []string {
 	}
 	if c.mean != nil {
 		mean, sum = rounded(c.mean, 6), value(c.sum)
+		if c.words() > 0 {
+			sum += " without " + plural(c.words(), "cell") + " of text"
+		}
 	}
 	var top []string
 	for _, f := range c.top {

@@ -2,7 +2,7 @@
 # dependencies = []
 # [tool.hermit]
 # id = "paper-audit"
-# version = "1.0.0"
+# version = "1.1.0"
 # featured = true
 # publisher = "hermit-wearer"
 # skill = """Reads a scientific paper and recomputes its statistics: p-values, means, percentages, \

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 LONGEST_TITLE = 300
 
-_PMCID = re.compile(r"(?:pmcid:?\s*|(?:https?://)?[\w.]+/\S*?)?(PMC\d+)(?:[/?#.]\S*)?", re.I)
+_PMCID = re.compile(r"(?:pmcid:?\s*|(?:https?://)?[\w.]+/\S*?)?((?:PMC|PPR)\d+)(?:[/?#.]\S*)?", re.I)
 _DOI = re.compile(r"(?:doi:?\s*|((?:https?://)?[\w.]+/\S*?))?(10\.\d{4,9}(?:/|%2F)\S+)", re.I)
 _RESULT = re.compile(r"[=<>≤≥]\s*[-−]?\.?\d|\d\s*%\s*[()]|\|")
 
@@ -15,8 +15,12 @@ class Unavailable(Exception):
 
 
 class Lookup(NamedTuple):
-    field: str  # as Europe PMC's search calls it: PMCID, DOI or TITLE
+    field: str  # as Europe PMC's search calls it: PMCID, EXT_ID (for a preprint), DOI or TITLE
     value: str
+
+
+def by_id(name: str) -> Lookup:
+    return Lookup("EXT_ID" if name.startswith("PPR") else "PMCID", name)
 
 
 def lookup_in(task: str) -> Lookup | None:
@@ -27,7 +31,7 @@ def lookup_in(task: str) -> Lookup | None:
     if line.lower().startswith("title:"):
         return Lookup("TITLE", line[6:].strip())
     if found := _PMCID.fullmatch(line):
-        return Lookup("PMCID", found[1].upper())
+        return by_id(found[1].upper())
     if found := _DOI.fullmatch(line):
         from urllib.parse import unquote
 

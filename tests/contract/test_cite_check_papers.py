@@ -8,8 +8,9 @@ import pytest
 
 from support.cite_check import checker, verdicts
 from support.documents import as_html, as_pdf, as_text, as_word
-from support.openalex import SPENT, TOO_FAST, work
+from support.openalex import PAUSED, SPENT, TOO_FAST, throttled, work
 from wearer.documents import read_document
+from wearer.native.engine import WasmtimeEngine
 
 FORMATS = {"a.txt": as_text, "a.md": as_text, "a.html": as_html, "a.docx": as_word, "a.pdf": as_pdf}
 
@@ -192,7 +193,7 @@ def test_a_paper_with_no_list_is_refused(check, model, openalex):
     assert not model.prompts and not openalex.log
 
 
-@pytest.mark.parametrize(("style", "requests"), [("APA", 12 + 20), ("APA with DOI", 3 + 2 + 20 * 2)])
+@pytest.mark.parametrize(("style", "requests"), [("APA", 20 + 20), ("APA with DOI", 3 + 4 + 20 * 2)])
 def test_120_references_fit_the_default_budgets(check, cited, openalex, model, style, requests):
     result = check(text_of([*OPENING, "References", *cited(120, style, unknown=range(101, 121))]))
     assert verdicts(result) == {"Found": upto(100), "Not found": upto(120)[100:]}
@@ -227,6 +228,24 @@ def test_a_spent_allowance_stops_searches_but_not_free_lookups(check, cited, ope
     assert [seen.path for seen in openalex.log].count("/works") == 1
     del openalex.routes["/works"]
     assert verdicts(check(left(first))) == {"Found": [3, 4, 5]}
+
+
+@pytest.mark.parametrize("reply", [PAUSED, throttled(40)], ids=["paused", "throttled"])
+def test_a_wait_too_long_for_the_time_budget_stops_only_searches(check, cited, openalex, reply):
+    openalex.routes["*"] = lambda seen: reply if "search" in seen.target else openalex.answer(seen)
+    first = check("\n".join(cited(2, "APA with DOI") + cited(12)[2:]))
+    assert verdicts(first) == {"Found": [1, 2], "Could not be checked": upto(12)[2:]}
+    assert "Wait a minute, or add a free OpenAlex API key" in first["stdout"].split("| Result")[0]
+    assert sum("search" in seen.target for seen in openalex.log) == 1
+
+
+def test_a_short_wait_is_as_long_as_asked(check, cited, openalex, engine, monkeypatch):
+    slept = []
+    monkeypatch.setattr(WasmtimeEngine, "sleep", lambda engine, seconds: slept.append(seconds))
+    openalex.routes["*"] = lambda seen: openalex.answer(seen) if openalex.requests[1:] else throttled(2)
+    assert verdicts(check("\n".join(cited(5)))) == {"Found": upto(5)}
+    assert len(openalex.requests) == 2
+    assert engine == "browser" or sum(slept) == pytest.approx(2, abs=0.1)
 
 
 def test_a_batch_that_comes_too_fast_is_sent_again(check, cited, openalex):

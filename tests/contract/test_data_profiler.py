@@ -57,7 +57,8 @@ def test_warnings_reach_the_model_and_the_report(profile, model, database):
     model.script(sql("SELECT sum(pay) FROM pay"), "400.")
     report = profile(data=data)["stdout"]
     assert "straight from the data" not in report
-    assert "| pay | mixed: 2 numbers as text, 1 text | 0 | 3 (all) | 100 to 300 | 200 | 400 |" in report
+    figures = "100 to 300 | 200 | 400 without 1 cell of text"
+    assert f"| pay | mixed: 2 numbers as text, 1 text | 0 | 3 (all) | {figures} |" in report
     assert "| zip | text | 0 | 3 (all) | 02134 to 10117 |  |  |" in report
     for said in ("Left out its views", 'sum of "pay" leave out 1 cell of text'):
         assert said in report and said in model.prompts[-2]
@@ -78,6 +79,7 @@ def test_the_model_is_told_of_errors_and_partial_results(profile, model):
     result = profile("Anything?")
     assert "no such column: nope" in model.prompts[1]
     assert "of at least 1,000 rows" in model.prompts[2]
+    assert "**It saw only the first rows of query 2.**" in result["stdout"].partition("## Query 1")[0]
     assert "(cut short: the first 10 of at least 1,000 rows)" in result["stdout"]
 
 
@@ -106,7 +108,8 @@ def test_awkward_names_and_values(profile, database):
     lines = profile(data=data)["stdout"].splitlines()
     cell = r"\[a\](b)\| \<i\>"
     assert '## a "b"; --' in lines
-    assert "| select | mixed: 3 real, 1 text | 0 | 3 | 1 to 2.5 | 1.5 | 4.5 | 1 (2) |" in lines
+    figures = "1 to 2.5 | 1.5 | 4.5 without 1 cell of text"
+    assert f"| select | mixed: 3 real, 1 text | 0 | 3 | {figures} | 1 (2) |" in lines
     assert rf"| x\|y @ %s | text | 2 (50.0%), and 1 blank | 2 | {cell} |  |  |  |" in lines
     assert any(line.startswith("| big | integer | 0 | 2 | 1 to 9007199254740993 |") for line in lines)
     assert "| picture | blob | 2 (50.0%) | 1 |  |  |  |  |" in lines

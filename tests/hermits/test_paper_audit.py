@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from hermit.testing import call
-from support.europe_pmc import TOO_FAST, MockEuropePmc, article, record
+from support.europe_pmc import TOO_FAST, MockEuropePmc, article, preprint, record
 from support.hermits import ROOT
 from support.loopback import Reply
 from wearer.native import host
@@ -44,7 +44,7 @@ def packed(tmp_path_factory):
 def pmc(packed):
     server = packed[1]
     server.log.clear()
-    server.records, server.first = [record(7, TITLE, DOI.lower())], []
+    server.records, server.first, server.absent = [record(7, TITLE, DOI.lower())], [], 500
     server.texts = {"PMC7": article("Sleep in <italic>Pagurus</italic>", BODY)}
     yield server
     assert not server.rejected
@@ -140,12 +140,44 @@ def test_a_title_is_found_on_a_later_page_after_a_rate_limit(wear, pmc):
     assert [seen.query.get("cursorMark") for seen in pmc.requests] == ["*", "*", "Ao+100==", None]
 
 
+@pytest.mark.parametrize("task", ["ppr9", "https://europepmc.org/article/PPR/PPR9", DOI, ASKED])
+def test_an_open_preprint_is_fetched_and_called_one(wear, pmc, task):
+    pmc.records, pmc.texts = [preprint(9, TITLE, DOI)], {"PPR9": pmc.texts["PMC7"]}
+    found = report(wear(task, "--json"))
+    assert found["read"]["source"] == "the preprint “Sleep in Pagurus” (PPR9), from Europe PMC"
+    assert len(found["tests"]) == 2
+
+
+def test_the_paper_is_preferred_to_its_preprint(wear, pmc):
+    pmc.records.insert(0, preprint(9, TITLE))
+    assert "(PMC7)" in report(wear(ASKED, "--json"))["read"]["source"]
+
+
+def test_a_page_that_may_not_read_europe_pmc_says_what_to_do(api, packed, pmc, publisher, model):
+    pmc.first = [Reply(pmc.texts["PMC7"], cors=False)] * 3
+    fields = {key: packed[0].card[key] for key in ("required_capabilities", "allowed_domains")}
+    card = publisher.publish(packed[0].shell, **fields)
+    options = {"card": card, "brain": model.brain, "args": ["PMC7"], "grants": {"http_get": [pmc.url]}}
+    said = api.evaluate("async (options) => (await wearer.wear(options)).stderr", options)
+    for way_out in ("in a terminal", "wearer serve --relay www.ebi.ac.uk", "give its file as the task"):
+        assert way_out in said
+
+
 REFUSALS = {
     "empty": ({"records": []}, DOI, "has no paper with that DOI"),
     "another title": ({}, "Sleep in Pagurus", "has exactly that title. It offers “Sleep in Pagurus: an"),
     "two of one title": ({"records": [record(7, TITLE), record(8, TITLE)]}, ASKED, "match: PMC7, PMC8"),
     "closed": ({"records": [record(7, TITLE, DOI, is_open=False)]}, DOI, "is not open access"),
     "no full text": ({}, "PMC8", "no open full text for PMC8"),
+    "no full text, by 404": ({"absent": 404}, "PMC8", "no open full text for PMC8"),
+    "closed, by id": ({"records": [record(8, TITLE) | {"isOpenAccess": "N"}]}, "PMC8", "no open full text"),
+    "an open paper fails": ({"texts": {}}, "PMC7", "failed, with HTTP 500. Try again later"),
+    "closed preprint": ({"records": [preprint(9, TITLE, DOI, is_open=False)]}, DOI, "is not open access"),
+    "only its preprint": (
+        {"records": [preprint(9, TITLE), record(7, TITLE, is_open=False)]},
+        ASKED,
+        "To check its preprint, give PPR9",
+    ),
     "abstract only": ({"texts": {"PMC7": article("Sleep", "")}}, "PMC7", "no more than the abstract"),
     "rate limit": ({"first": [TOO_FAST] * 3}, DOI, "is limiting requests"),
     "not JSON": ({"first": [Reply("<html>Down</html>")]}, DOI, "cannot be read"),

@@ -32,7 +32,9 @@ def test_subtotals_and_a_dirty_cell_give_the_right_total_and_both_warnings(page,
     expect(report.get_by_role("table").first.get_by_role("cell")).to_have_text(["1000"])
     profile = report.get_by_role("table").last.get_by_role("row")
     expect(profile.filter(has_text="amount").get_by_role("cell").nth(6)).to_have_text("1000")
-    expect(profile.filter(has_text="units").get_by_role("cell").nth(6)).to_have_text("8")
+    expect(profile.filter(has_text="units").get_by_role("cell").nth(6)).to_have_text(
+        "8 without 1 cell of text"
+    )
     expect(report).not_to_contain_text("straight from the data")
     expect(page.locator("step-row .remark").last).to_contain_text("The same warning as at step")
     for said in ("North Total", "about 2"):

@@ -17,6 +17,12 @@ def record(number, title, doi=None, is_open=True):
     return fields | ({"pmcid": f"PMC{number}"} if is_open else {}) | ({"doi": doi} if doi else {})
 
 
+def preprint(number, title, doi=None, is_open=True):
+    """It has no PMCID."""
+    fields = record(number, title, doi, is_open) | {"id": f"PPR{number}", "source": "PPR"}
+    return {key: value for key, value in fields.items() if key not in ("pmid", "pmcid")}
+
+
 def article(title, body):
     return f"""<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE article PUBLIC "-//NLM//DTD JATS (Z39.96) Journal Archiving and Interchange DTD v1.3 20210610//EN"
@@ -33,22 +39,28 @@ class MockEuropePmc(Loopback):
 
     def __init__(self):
         self.records, self.texts, self.first, self.rejected = [], {}, [], []
+        self.absent = 500  # the status for a paper with no open text, which has also been 404
         super().__init__({"*": self.answer})
 
     def answer(self, seen):
         if self.first:
             return self.first.pop(0)
-        if found := re.fullmatch(rf"{ROUTE}/(PMC\d+)/fullTextXML", seen.path):
+        if found := re.fullmatch(rf"{ROUTE}/((?:PMC|PPR)\d+)/fullTextXML", seen.path):
             text = self.texts.get(found[1])
-            return Reply(text, headers={"content-type": "application/xml"}) if text else Reply(status=404)
+            return (
+                Reply(text, headers={"content-type": "application/xml"})
+                if text
+                else Reply(status=self.absent)
+            )
         asked = seen.query
-        query = re.fullmatch(r'(DOI|TITLE):"([^"]+)"', asked.get("query", ""))
+        query = re.fullmatch(r'(DOI|TITLE|PMCID|EXT_ID):("[^"]+"|\w+)', asked.get("query", ""))
         size, cursor = int(asked.get("pageSize", 25)), asked.get("cursorMark", "*")
         known = seen.path == f"{ROUTE}/search" and set(asked) <= PARAMETERS and asked.get("format") == "json"
         if not (known and query and 1 <= size <= 1000 and re.fullmatch(r"\*|Ao\+\d+==", cursor)):
             self.rejected.append(seen.target)
             return Reply(status=400)
-        hits = [each for each in self.records if _words(query[2]) in _words(each.get(query[1].lower(), ""))]
+        key = query[1].lower().removeprefix("ext_")
+        hits = [each for each in self.records if _words(query[2]) in _words(each.get(key, ""))]
         start = 0 if cursor == "*" else int(cursor[3:-2])
         more = {"nextCursorMark": f"Ao+{start + size}=="} if start + size < len(hits) else {}
         results = {"result": hits[start : start + size]}

@@ -10,6 +10,12 @@ STOP_WORDS = {"a", "an", "and", "are", "for", "in", "not", "of", "or", "the", "t
 MAX_URL = 8190
 TOO_FAST = Reply({"error": "Rate limit exceeded", "message": "At most 100 requests per second."}, 429)
 SPENT = Reply({"error": "Rate limit exceeded", "message": "Insufficient budget. It resets at midnight."}, 429)
+PAUSED = Reply({"error": "Unavailable", "message": "Anonymous search is paused. Please retry shortly."}, 503)
+
+
+def throttled(seconds):
+    message = f"Anonymous search is temporarily rate-limited. Please retry in {seconds}s."
+    return Reply({"error": "Rate limit exceeded", "message": message, "retryAfter": seconds}, 429)
 
 
 def work(number, title, author, year, doi=None, retracted=False):
@@ -107,6 +113,8 @@ class MockOpenAlex(Loopback):
     def _search(self, query, works):
         text = " ".join(query.get(name, "") for name in ("search", "search.title"))
         groups = [group[1:-1] for group in text.strip().split(" OR ")] if " OR " in text else [text]
+        # Legal upstream, but only once a second without a key.
+        _require(len(groups) - 1 <= 5, "A search has over five operators.")
         for group in groups:
             # Legal upstream, but they change what a search means.
             _require(
