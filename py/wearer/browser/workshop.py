@@ -4,14 +4,16 @@ import io
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
+from posixpath import normpath
 from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from wearer.cards.card import LINKS
 from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.packing.data_files import SITE
 from wearer.packing.doctrine import packed_files, read_source
 from wearer.packing.gathering import LIBRARY
-from wearer.packing.packer import pack
+from wearer.packing.packer import Packed, pack
 from wearer.packing.problems import ScriptError
 from wearer.packing.runtime import Runtime
 from wearer.packing.script import MAIN, read_script
@@ -46,8 +48,8 @@ class Workshop:
                 Code.UNSUPPORTED_SHELL,
                 "Its runtime is unrecognised, so it cannot be opened. Ask its author for its files.",
             )
-        own = [path for path in files if path != LIBRARY and not path.startswith(SITE)]
-        return [_project_file(path, files[path]) for path in sorted(own, key=lambda path: path != MAIN)]
+        own = sorted(filter(_is_authors, files), key=lambda path: path != MAIN)
+        return [_project_file(path, files[path]) for path in own]
 
     def pack(self, given: PackInput) -> Packing:
         try:
@@ -63,11 +65,12 @@ class Workshop:
         packed = pack(self._runtime, project, wheels, library=self._library)
         card_text = json.dumps(packed.card, indent=2, ensure_ascii=False) + "\n"
         made = {_CARD: encode(card_text), packed.card["url"]: packed.shell}
+        sources = {path: project[path] for path in _published(packed, given["files"])}
         return {
             "card": packed.card,
             "card_text": card_text,
             "shell": _download(packed.card["url"], packed.shell),
-            "folder": _folder(packed.card["id"], project, made) if given["folder"] else None,
+            "folder": _folder(packed.card["id"], sources, made) if given["folder"] else None,
         }
 
     def _wheels(self, source: bytes, index: str) -> list[bytes]:
@@ -106,6 +109,17 @@ def _project_file(path: str, content: bytes) -> ProjectFile:
         return {"path": path, "content": content.decode()}
     except UnicodeDecodeError:
         return {"path": path, "content": b64encode(content).decode(), "base64": True}
+
+
+def _is_authors(path: str) -> bool:
+    return path != LIBRARY and not path.startswith(SITE)
+
+
+def _published(packed: Packed, files: list[ProjectFile]) -> list[str]:
+    """What is packed, what the card links to, and what the author picked. Any other file may hold a key."""
+    linked = (normpath(str(name)) for key, name in packed.card.items() if key in LINKS)
+    wanted = {*filter(_is_authors, packed.files), *linked}
+    return [file["path"] for file in files if file["path"] in wanted or file.get("publish") is True]
 
 
 def _folder(name: str, project: Mapping[str, bytes], made: Mapping[str, bytes]) -> Download:

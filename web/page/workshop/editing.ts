@@ -11,7 +11,7 @@ import { changed } from "../state/changes";
 import type { OpenDraft } from "../state/draft";
 import { noteLoading } from "../state/loading";
 import { workshopScreen } from "../state/screen";
-import { forget, newProject, type Project, store, storedProjects } from "./drafts";
+import { type DraftFile, forget, newProject, type Project, store, storedProjects } from "./drafts";
 
 export const MAIN = "agent.py";
 const MAX_FILE = 16 << 20;
@@ -147,6 +147,11 @@ export function renameFile(file: ProjectFile, path: string) {
   if (path === file.path) return;
   if (fileAt(path)) return complain(`This draft already has ${path}. Choose another name.`);
   file.path = editing.path = path;
+  save();
+}
+
+export function pickToPublish(file: DraftFile, publish: boolean) {
+  file.publish = publish;
   save();
 }
 

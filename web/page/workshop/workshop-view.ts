@@ -37,6 +37,19 @@ function notes({ sheet: { card } }: OpenDraft) {
     : nothing;
 }
 
+function extraFiles({ files }: Project) {
+  const others = files.filter(({ path }) => path !== MAIN);
+  if (!others.length) return nothing;
+  return html`<div>
+    <p class="quiet">Any other file stays out of the folder, unless you tick it. Tick none that holds a key.</p>
+    ${others.map(
+      (file) => html`<label class="check">
+        <input type="checkbox" .checked=${live(Boolean(file.publish))} @change=${edit(({ checked }) => change.pickToPublish(file, checked))}>
+        <span>Always include <code>${visible(file.path)}</code></span></label>`,
+    )}
+  </div>`;
+}
+
 class WorkshopView extends Part {
   private question?: Question;
   private asker?: HTMLElement;
@@ -127,8 +140,9 @@ class WorkshopView extends Part {
     return html`
       <details>
         <summary>Download, to keep or publish</summary>
-        <p class="quiet">The shell is the sealed hermit, and the card describes it. The folder has both, and your files:
+        <p class="quiet">The shell is the sealed hermit, and the card describes it. The folder has both, with the files that are packed or that the card links to:
           see <a href="docs/workshop.html#publishing">how to publish it</a>.</p>
+        ${extraFiles(project)}
         <div class="row">
           <button @click=${() => download("folder")}>Download the folder</button>
           <button @click=${() => download("shell")}>Download the shell</button>
