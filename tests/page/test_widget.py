@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.hermits import ROOT, built
-from support.loopback import StaticHost
+from support.loopback import Reply, StaticHost
 from support.pages import (
     count_workers,
     drop_on,
@@ -77,7 +77,7 @@ def test_a_card_beside_the_page_runs_and_the_page_hears_of_it(page, docs, model)
     about = {"card": "hello", "recording": False}
     assert heard(page, 2) == [
         ["hermit-start", {**about, "status": "running"}],
-        ["hermit-done", {**about, "status": "done", "exit_code": 0, "stdout": "Hello.\n"}],
+        ["hermit-done", {**about, "status": "done", "exit_code": 0, "stdout": "Hello.\n", "warnings": []}],
     ]
     assert model.requests[0].headers["authorization"] == "Bearer sk-readers-0451"
     assert "sk-readers" not in page.evaluate("messages.join()")
@@ -242,6 +242,30 @@ def test_a_follow_up_is_as_private_as_the_run_that_it_follows(page, docs, model)
     widget.get_by_role("button", name="Wear it").press("Enter")
     assert "120 rows" in heard(page, 6)[-1][1]["stdout"]
     assert "987654" not in page.evaluate("messages.join()")
+
+
+def test_an_accepted_reply_warns_the_reader_and_the_page(page, docs, model):
+    model.script(Reply({"choices": [{"message": {"content": "The dose is 1"}, "finish_reason": "length"}]}))
+    docs('<hermit-wear card="hello" task="How much?"></hermit-wear>')
+    widget = try_it(page)
+    widget.get_by_role("button", name="Wear it").press("Enter")
+    expect(widget.locator(".held")).to_contain_text("The dose is 1")
+    widget.get_by_role("button", name="Accept it").press("Enter")
+    expect(output(widget)).to_have_text("The dose is 1")
+    [said] = heard(page, 4)[-1][1]["warnings"]
+    expect(widget.locator(".warnings li")).to_have_text(said.replace("`", ""))
+
+
+def test_a_document_that_was_followed_up_with_stays_out_of_the_new_tabs_link(page, docs):
+    docs('<hermit-wear card="hello" task="Hi"></hermit-wear>')
+    widget = try_it(page)
+    widget.get_by_role("button", name="Wear it").press("Enter")
+    heard(page, 2)
+    drop_on(widget.get_by_label("Task", exact=True), {"a.txt": b"manuscript"})
+    expect(widget.get_by_label("Task", exact=True)).to_have_value("manuscript")
+    widget.get_by_role("button", name="Follow up").press("Enter")
+    assert heard(page, 4)[-1][1] == {"card": "hello", "recording": False, "status": "done"}
+    assert "manuscript" not in widget.get_by_role("link", name="Open in a new tab").get_attribute("href")
 
 
 def test_a_copied_snippet_brings_its_recording_and_sample_to_another_origin(page, site, docs, model):

@@ -31,6 +31,7 @@ export interface Report {
   recording: boolean;
   exit_code?: number | null;
   stdout?: string;
+  warnings?: string[];
 }
 
 export type FromFrame =

@@ -16,10 +16,14 @@ export function report() {
     tell({ type: "hermit-start", detail: { ...about, status: "running" } });
   } else if (!run.attempt && started === run) {
     started = undefined;
-    const { status, stdout, ending, isPrivate } = run;
+    const { status, stdout, warnings, ending, readsReadersOwn } = run;
     tell({
       type: "hermit-done",
-      detail: { ...about, status, ...(!isPrivate && { exit_code: ending?.exit_code, stdout }) },
+      detail: {
+        ...about,
+        status,
+        ...(!readsReadersOwn && { exit_code: ending?.exit_code, stdout, warnings }),
+      },
     });
   }
 }

@@ -6,6 +6,7 @@ import { takeDrops } from "../page/parts/dropping";
 import { loadProgress } from "../page/parts/load-progress";
 import { failure, Part } from "../page/parts/part";
 import { chooser } from "../page/state/choosing";
+import { Draft } from "../page/state/draft";
 import { splitTask } from "../page/state/follow-up";
 import { giveToForm } from "../page/state/form-files";
 import { carriesTask, linkToHermit } from "../page/state/links";
@@ -57,7 +58,8 @@ class WearerFrame extends Part {
     if (window === parent)
       return failure(html`This is the inside of a widget. <a href="./">Open the wearer</a>.`);
     const sheetWaits = view.onlyRecording && !chooser.now && run && (run.isLive || run.ending?.verdict?.ok);
-    const task = draft?.task || splitTask(run?.task ?? "").newest;
+    const linked = draft && Object.assign(new Draft().takeTask(draft), { naming: draft.naming, sheet });
+    if (run) linked?.recall(run, splitTask(run.task).newest);
     return html`<main @try-own=${this.tryOwn}>
       <h1 class="unseen">Hermit Wearer</h1>
       ${run || sheet ? nothing : problem ? failure(problem.message) : loadProgress("Verifying the hermit")}
@@ -65,8 +67,8 @@ class WearerFrame extends Part {
       ${this.retryButton()}
       ${sheet ? keyed(draft, html`<consent-sheet .draft=${draft} .run=${run} ?hidden=${sheetWaits}></consent-sheet>`) : nothing}
       <footer class="row spread quiet">
-        <span>This runs on ${location.host}. ${embedder.origin === origin ? "The embedding page is on the same origin, and can see all of it." : "The embedding page never sees your key. It is given the output, unless you add files, secrets or private hosts."}</span>
-        <a href=${linkToHermit(draft, task)} target="_blank" rel="noopener">Open in a new tab${!draft || carriesTask(draft, task) ? "" : ", without the task"}</a>
+        <span>This runs on ${location.host}. ${embedder.origin === origin ? "The embedding page is on the same origin, and can see all of it." : "The embedding page never sees your key. It is given the output, unless you add a document, data, secrets or private hosts."}</span>
+        <a href=${linkToHermit(linked)} target="_blank" rel="noopener">Open in a new tab${!linked || carriesTask(linked) ? "" : ", without the task"}</a>
       </footer>
     </main>`;
   }

@@ -3,12 +3,13 @@
 import { html, nothing } from "lit";
 import { keepNote, listNotes, type Note } from "../../wearer";
 import { visible } from "../format";
+import { answerWarnings } from "../parts/answer-warnings";
 import { loadProgress } from "../parts/load-progress";
 import { rawText } from "../parts/output-view";
 import { edit, failure, Part, submit } from "../parts/part";
 import { changed } from "../state/changes";
 import type { Run } from "../state/run";
-import { flagsOf, gistOf, sourceOf } from "./note-words";
+import { cautionsOf, gistOf, sourceOf } from "./note-words";
 import { troubleOf } from "./notes-view";
 import { notesKept } from "./picking";
 
@@ -63,7 +64,7 @@ class KeepDialog extends Part {
 
   private done(note: Note) {
     return html`<h3>The note is kept</h3>
-      <p class="kept">${gistOf(note, 400)}</p><p>${sourceOf(note)}</p>${flagsOf(note)}
+      <p class="kept">${gistOf(note, 400)}</p><p>${sourceOf(note)}</p>${cautionsOf(note)}
       ${note.flags.length ? nothing : html`<p>You can now tick it on any hermit's form.</p>`}
       <div class="row"><button class="primary" @click=${this.close}>Close</button></div>`;
   }
@@ -75,6 +76,7 @@ class KeepDialog extends Part {
     return html`<form @submit=${submit(() => this.keep())}>
       <h3>Keep as a note</h3>
       ${rawText(visible(step ? run.steps[step - 1].reply : run.stdout), `The text of ${whole}`)}
+      ${answerWarnings(run.warnings)}
       <label for="note-passage">Passage</label>
       <textarea id="note-passage" rows="3" autofocus aria-describedby="note-hint" .value=${this.passage} @input=${set("passage")}></textarea>
       <p id="note-hint" class="quiet">Copy it word for word${step ? " from the reply or the request" : ""}, or leave it empty to keep all of ${whole}.</p>

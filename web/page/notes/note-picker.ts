@@ -8,7 +8,7 @@ import { count, visible } from "../format";
 import { rawText } from "../parts/output-view";
 import { edit, failure, Part } from "../parts/part";
 import type { Draft } from "../state/draft";
-import { flagsOf, gistOf, sourceOf } from "./note-words";
+import { cautionsOf, gistOf, sourceOf } from "./note-words";
 import { notesKept, Picking } from "./picking";
 
 const TYPING_MS = 600;
@@ -53,7 +53,7 @@ class NotePicker extends Part {
       ${
         withheld.length
           ? html`<details><summary>Not offered: ${count(withheld.length, "flagged note")}</summary>
-            ${withheld.map((note) => html`<p>${gistOf(note)}</p>${flagsOf(note)}`)}</details>`
+            ${withheld.map((note) => html`<p>${gistOf(note)}</p>${cautionsOf(note)}`)}</details>`
           : nothing
       }
     </fieldset>`;
@@ -62,7 +62,7 @@ class NotePicker extends Part {
   private choice(note: Note) {
     return html`<label class="check">
       <input type="checkbox" .checked=${live(this.picking.isPicked(note))} @change=${edit(() => this.picking.toggle(note))}>
-      <span>${gistOf(note)}<br>${sourceOf(note)}</span></label>${flagsOf(note)}`;
+      <span>${gistOf(note)}<br>${sourceOf(note)}</span></label>${cautionsOf(note)}`;
   }
 }
 

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import type { Note } from "../../wearer";
 import { clipped, visible, when } from "../format";
+import { answerWarnings } from "../parts/answer-warnings";
 import { warning } from "../parts/part";
 
 export const gistOf = ({ text }: Note, most = 160) => visible(clipped(text, most));
@@ -10,4 +11,6 @@ export function sourceOf({ card, step, kept_ms, until, edited }: Note) {
     ${edited ? html`<span class="badge warn">Rests on a person's edit</span>` : nothing}`;
 }
 
-export const flagsOf = ({ flags }: Note) => flags.map(({ message }) => warning(visible(message)));
+/** Why it may no longer hold, and why the answer that it came from may not be whole. */
+export const cautionsOf = ({ flags, warnings }: Note) =>
+  html`${flags.map(({ message }) => warning(visible(message)))}${answerWarnings(warnings)}`;

@@ -8,7 +8,7 @@ import { edit, failure, follow, Part } from "../parts/part";
 import { addressOf } from "../state/address";
 import { storedScreen } from "../state/opening";
 import { show } from "../state/screen";
-import { flagsOf, sourceOf } from "./note-words";
+import { cautionsOf, sourceOf } from "./note-words";
 
 const SHORT = 400;
 
@@ -73,7 +73,7 @@ class NotesView extends Part {
         ${isAsked ? html`<button class="danger" @click=${() => this.delete(note)}>Really delete</button>` : nothing}
         <button class=${isAsked ? "" : "danger"} @click=${toggle}>${isAsked ? "Keep it" : "Delete"}</button>
       </div>
-      ${flagsOf(note)}
+      ${cautionsOf(note)}
     </li>`;
   }
 }

@@ -11,7 +11,7 @@ import { followUp, wearIt } from "../state/actions";
 import { changed } from "../state/changes";
 import type { OpenDraft } from "../state/draft";
 import type { Run } from "../state/run";
-import { approvalsForm } from "./approvals-form";
+import { approvalsForm, privateNote } from "./approvals-form";
 import { budgetForm } from "./budget-form";
 import { cardFacts } from "./card-facts";
 import { dataGrants } from "./data-grants";
@@ -73,6 +73,7 @@ class ConsentSheet extends Part {
         ${capabilities.includes("query") ? html`<fieldset class="data" ?disabled=${isLive}>${dataGrants(draft)}</fieldset>` : nothing}
         ${notePicker(draft, isLive)}
         ${reachSentence(draft)}
+        ${privateNote(draft, run)}
         ${statedPrice(draft)}
         ${capabilities.includes("infer") ? html`<brain-form></brain-form>` : nothing}
         <div class="row starting">
@@ -84,7 +85,7 @@ class ConsentSheet extends Part {
         <fieldset class="more" ?disabled=${isLive}>
           ${isLive ? html`<p class="quiet">Stop the run to change what it may do, and then resume it.</p>` : nothing}
           ${capabilities.includes("http_get") ? hostGrants(draft, run?.ending?.error?.code === "secret_needed") : nothing}
-          ${approvalsForm(draft)}
+          ${approvalsForm(draft, run)}
           ${budgetForm(draft)}
           ${spendingForm(draft)}
         </fieldset>

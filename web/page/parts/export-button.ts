@@ -1,65 +1,85 @@
 import { html, nothing } from "lit";
-import { type Bundle, problemOf, withEvidence } from "../../wearer";
+import { guard } from "lit/directives/guard.js";
+import { type Bundle, exportable, problemOf, proofFile, withEvidence } from "../../wearer";
 import { clipped, visible } from "../format";
-import { exportProof } from "../state/actions";
+import { saveAs } from "../save";
+import { fileStem } from "../state/actions";
+import { disclosure } from "./disclosure";
 import { edit, failure, Part } from "./part";
 
 function bundledRuns({ evidence }: Bundle) {
-  if (!evidence) return html`<p class="quiet">None of them is in this browser.</p>`;
+  if (!evidence)
+    return html`<p class="quiet">None of them is in this browser, or can go without a model's hidden reasoning.</p>`;
   return html`<ul class="quiet">${evidence.map(
     ({ start }) => html`<li>${visible(clipped(`${start.card.id}: ${start.args.join(" ")}`, 100))}</li>`,
   )}</ul>`;
 }
 
 class ExportButton extends Part {
-  proof?: () => Promise<Bundle | null | undefined>;
-  /** Whether it was given notes, or follows up a run. */
-  cites = false;
-  private bundling?: Promise<Bundle | undefined>;
-  private bundled: unknown;
+  declare proof: () => Promise<Bundle | null | undefined>;
+  private hasEvidence = false;
+  private gathering?: Promise<Bundle | undefined>;
+  /** What the dialog describes. */
+  private gathered?: Bundle;
+  private problem = "";
 
-  private async bundle(isWanted: boolean) {
-    const gather = async () => {
-      const proof = await this.proof?.();
-      return proof ? withEvidence(proof) : undefined;
-    };
-    const mine = isWanted ? gather() : undefined;
-    Object.assign(this, { bundling: mine, bundled: nothing });
-    const said = await mine?.then(
-      (bundle) => bundle && bundledRuns(bundle),
-      (error) => failure(problemOf(error).message),
-    );
-    if (this.bundling === mine) this.bundled = said;
+  private async read(wantsEvidence: boolean) {
+    const proof = await this.proof();
+    if (!proof) throw new Error("That run has been deleted.");
+    const { evidence: _, ...alone } = proof;
+    return exportable(wantsEvidence ? await withEvidence(proof) : alone);
+  }
+
+  /** Only the newest call counts, as an older one can finish later. */
+  private async gather(wantsEvidence: boolean) {
+    this.problem = "";
+    const mine = this.read(wantsEvidence).catch((error) => {
+      this.problem = problemOf(error).message;
+      return undefined;
+    });
+    this.gathering = mine;
+    const gathered = await mine;
+    if (this.gathering !== mine) return;
+    if (gathered) Object.assign(this, { gathered, hasEvidence: wantsEvidence });
     this.requestUpdate();
   }
 
+  private async open() {
+    await this.gather(Boolean(this.querySelector("input")?.checked));
+    await this.updateComplete;
+    this.querySelector("dialog")?.showModal();
+  }
+
   private async save() {
-    const proof = await (this.bundling?.catch(() => undefined) ?? this.proof?.());
-    if (this.bundling && !proof) return;
-    this.querySelector("dialog")?.close();
+    const proof = await this.gathering;
     if (!proof) return;
-    const { evidence: _, ...alone } = proof;
-    exportProof(this.bundling ? proof : alone);
+    this.close();
+    saveAs(`${fileStem(proof)}.run.json`, proofFile(proof));
+  }
+
+  private close() {
+    this.querySelector("dialog")?.close();
   }
 
   override render() {
-    const dialog = () => this.querySelector("dialog");
-    return html`<button @click=${() => dialog()?.showModal()}>Export proof</button>
+    const { gathered, problem } = this;
+    return html`<button @click=${this.open}>Export proof</button>
       <dialog aria-label="Export this run">
         <h3>Export this run?</h3>
-        <p>The file holds the task, every prompt and reply, and any pages and rows that the hermit read. It holds no keys or secrets. Anyone who has it can read all of that.</p>
-        ${this.cites ? this.evidence() : nothing}
+        ${gathered ? guard([gathered], () => disclosure(gathered)) : nothing}
+        ${gathered?.start.given ? this.evidence(gathered) : nothing}
+        ${problem ? failure(problem) : nothing}
         <div class="row">
           <button class="primary" @click=${this.save}>Save the file</button>
-          <button @click=${() => dialog()?.close()}>Cancel</button>
+          <button @click=${this.close}>Cancel</button>
         </div>
       </dialog>`;
   }
 
-  private evidence() {
-    return html`<label class="check"><input type="checkbox" @change=${edit(({ checked }) => this.bundle(checked))}>
+  private evidence(gathered: Bundle) {
+    return html`<label class="check"><input type="checkbox" @change=${edit(({ checked }) => this.gather(checked))}>
         Include the evidence: the earlier runs that it rests on, each in full</label>
-      <div aria-live="polite">${this.bundled}</div>
+      <div aria-live="polite">${this.hasEvidence ? bundledRuns(gathered) : nothing}</div>
       <p class="quiet">A verdict names any earlier run that is left out as not checked.</p>`;
   }
 }

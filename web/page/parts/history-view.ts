@@ -6,9 +6,17 @@ import { type Note, notesRestingOn, openRun, type RunSummary, storageTrouble } f
 import { clipped, count, visible, when } from "../format";
 import { splitTask } from "../state/follow-up";
 import { splitNotes } from "../state/given-notes";
-import { type Listing, listHistory, liveHere, matchingThreads, stopAndDelete } from "../state/history";
+import {
+  type Listing,
+  listHistory,
+  liveHere,
+  matchingThreads,
+  stopAndDelete,
+  warningsOf,
+} from "../state/history";
 import { storedScreen } from "../state/opening";
 import { show } from "../state/screen";
+import { answerWarnings } from "./answer-warnings";
 import { edit, Part, warning } from "./part";
 import { STATUS_WORDS } from "./run-view";
 import { shellMark } from "./shell-mark";
@@ -108,6 +116,7 @@ class HistoryView extends Part {
       <div>
         <p class="task">${clipped(splitTask(splitNotes(start).task).newest, 160) || "No task"}</p>
         ${gist.trim() ? html`<p class="gist quiet">${clipped(gist, 160)}</p>` : nothing}
+        ${answerWarnings(warningsOf(run))}
         <p class="quiet"><span class="badge ${here?.needsWearer ? "paused" : status}">${here?.needsWearer ? "Waiting for you" : STATUS_WORDS[status]}</span>
           ${follows ? "Follow-up · " : ""}${when(updated)} · ${count(steps, "step")}${start.origin ? ` · rewound at step ${start.origin.step}` : ""}</p>
       </div>
@@ -117,7 +126,7 @@ class HistoryView extends Part {
   }
 
   /** Delete turns into "Keep it", so pressing it twice, by any means, deletes nothing. */
-  private buttons({ id, start }: RunSummary, isHere: boolean, isElsewhere: boolean) {
+  private buttons({ id }: RunSummary, isHere: boolean, isElsewhere: boolean) {
     const isAsked = this.confirming === id && !isElsewhere;
     const toggle = edit(() => this.confirm(isAsked ? undefined : id));
     return html`<div class="row">
@@ -125,7 +134,7 @@ class HistoryView extends Part {
         isAsked
           ? html`<button class="danger" ?disabled=${!this.resting} @click=${() => this.delete(id)}>${isHere ? "Stop and delete" : "Really delete"}</button>`
           : html`<button @click=${() => show(storedScreen(id))}>Open</button>
-            <export-button .cites=${Boolean(start.given)} .proof=${async () => (await openRun(id))?.proof}></export-button>`
+            <export-button .proof=${async () => (await openRun(id))?.proof}></export-button>`
       }
       ${isElsewhere ? nothing : html`<button class=${isAsked ? "" : "danger"} @click=${toggle}>${isAsked ? "Keep it" : "Delete"}</button>`}
     </div>`;

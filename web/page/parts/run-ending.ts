@@ -3,14 +3,15 @@
 import "./export-button";
 import "./share-result";
 import { html, nothing } from "lit";
-import { budgetToDouble, resume } from "../state/actions";
+import { accept, budgetToDouble, resume } from "../state/actions";
 import type { Run } from "../state/run";
+import { heldReply } from "./held-reply";
 import { keepButton } from "./notes-door";
 import { failure, warning } from "./part";
 import { brainFault } from "./python-door";
 
 export function runEnding(run: Run) {
-  const { ending, proof, status, rewind } = run;
+  const { ending, proof, status, rewind, held } = run;
   if (run.isElsewhere)
     return html`<p class="note">Another tab is going on with this run, so this one only watches. Answer or stop it there.</p>`;
   if (!ending || run.isLive || ending.verdict?.ok === false) return nothing;
@@ -23,10 +24,12 @@ export function runEnding(run: Run) {
     ${status === "unfinished" ? warning("This run was interrupted. Resume goes on from the last step shown, and repeats no call.") : nothing}
     ${status === "done" && !run.stdout ? html`<p class="quiet">The hermit finished without printing anything.</p>` : nothing}
     ${rewind ? html`<p class="quiet">${rewind.reply === undefined ? "The rewind to" : "Your reply for"} step ${rewind.step} is kept until you resume.</p>` : nothing}
+    ${held ? heldReply(run, held) : nothing}
     ${
       canResume
         ? html`<div class="row">
-          <button class="primary" @click=${() => resume(run)}>${budgetToDouble(run) ? "Double that budget and resume" : "Resume"}</button>
+          <button class="primary" @click=${() => resume(run)}>${budgetToDouble(run) ? "Double that budget and resume" : held ? "Ask again" : "Resume"}</button>
+          ${held ? html`<button @click=${() => accept(run, held)}>Accept it</button>` : nothing}
           <button class="link" @click=${toChoices}>Change its model, files or limits first</button></div>`
         : nothing
     }`;
@@ -39,6 +42,6 @@ export function runFooter(run: Run) {
   return html`<footer class="row spread">
     <span class="quiet">Fingerprint <code title=${proof.fingerprint}>${proof.fingerprint.slice(0, 16)}</code>, a checksum of this whole run
       ${origin ? html`<br>Rewound from <code>${origin.fingerprint.slice(0, 16)}</code> at step ${origin.step}` : nothing}</span>
-    <div class="row">${keepButton(run)}<share-result .proof=${proof}></share-result><export-button .cites=${Boolean(proof.start.given)} .proof=${async () => proof}></export-button></div>
+    <div class="row">${keepButton(run)}<share-result .proof=${proof} .warnings=${run.warnings}></share-result><export-button .proof=${async () => proof}></export-button></div>
   </footer>`;
 }

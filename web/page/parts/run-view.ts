@@ -7,6 +7,7 @@ import { clipped, lengthOf, visible } from "../format";
 import { splitTask } from "../state/follow-up";
 import { splitNotes } from "../state/given-notes";
 import type { Run, RunStatus } from "../state/run";
+import { answerWarnings } from "./answer-warnings";
 import { approvalQuestion } from "./approval-question";
 import { handReply } from "./hand-reply";
 import { loadProgress } from "./load-progress";
@@ -75,7 +76,7 @@ class RunView extends Part {
         </div>
         ${run.attempt ? html`<button class="danger" @click=${() => run.stop()}>Stop</button>` : nothing}
       </header>
-      ${run.notices.map(warning)}
+      ${run.notices.filter((notice) => !run.warnings.includes(notice)).map(warning)}
       ${kind === "recording" ? recordingLabel(run) : nothing}
       ${verdictNote(run)}
       ${guard([run.task, run.start], () => question(run))}
@@ -84,6 +85,7 @@ class RunView extends Part {
       ${run.approval ? approvalQuestion(run.approval) : nothing}
       ${run.payment ? paymentQuestion(run.payment) : nothing}
       ${isWorking ? loadProgress(kind === "own" ? "The hermit is working" : isOpening ? "Opening" : "Replaying") : nothing}
+      ${answerWarnings(run.warnings)}
       ${answer ? html`<output-view .text=${answer} .isPreview=${Boolean(run.preview)}></output-view>` : nothing}
       ${run.stderr ? this.log(run) : nothing}
       <run-timeline .run=${run}></run-timeline>

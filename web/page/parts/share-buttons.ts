@@ -32,7 +32,7 @@ class ShareButtons extends Part {
       <dialog aria-label=${this.way}>
         <h3>${this.way} this hermit</h3>
         <p>${about}</p>
-        ${carriesTask(this.draft) ? nothing : warning("Your task is left out, as it is a document or too long for a link. Send it separately.")}
+        ${carriesTask(this.draft) ? nothing : warning("Your task is left out, as it may hold a document or is too long for a link. Send it separately.")}
         ${rawText(text(this.draft), "What to copy")}
         ${isLocal ? warning("This wearer is on your own computer, so only you can open that. `wearer build` makes one to publish.") : nothing}
         <form method="dialog" class="row"><copy-button .text=${text(this.draft)}></copy-button><button>Close</button></form>

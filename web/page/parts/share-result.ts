@@ -5,11 +5,12 @@ import { failure, Part } from "./part";
 
 class ShareResult extends Part {
   declare proof: Proof;
+  declare warnings: string[];
   private dialog: unknown = nothing;
 
   private async open() {
     this.dialog = await import("../share/dialog").then(
-      ({ shareDialog }) => shareDialog(this.proof),
+      ({ shareDialog }) => shareDialog(this.proof, this.warnings),
       () => failure(notLoaded("dialog")),
     );
     this.requestUpdate();

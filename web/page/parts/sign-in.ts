@@ -5,7 +5,7 @@ import { brain } from "../state/brain";
 import { changed } from "../state/changes";
 import { chooser, openChooser } from "../state/choosing";
 import { keyFor } from "../state/keys";
-import { linkToHermit } from "../state/links";
+import { carriesTask, linkToHermit } from "../state/links";
 import { shownDraft, shownRun } from "../state/screen";
 import { failure, Part } from "./part";
 
@@ -25,10 +25,13 @@ class SignIn extends Part {
   private pasting?: { origin: string; verifier: string };
 
   private async begin(origin: string) {
-    // A frame cannot leave for OpenRouter, and a tab without storage would forget why it left.
+    const draft = shownDraft();
+    const wouldLose = draft && (!carriesTask(draft) || draft.choices?.data.files.length);
+    // A frame cannot leave for OpenRouter, a tab without storage would forget why it left, and no address brings a file back.
     const left =
       window === top &&
-      (await leaveToSignIn(origin, shownRun()?.id ? location.href : linkToHermit(shownDraft())).then(
+      !wouldLose &&
+      (await leaveToSignIn(origin, shownRun()?.id ? location.href : linkToHermit(draft)).then(
         () => true,
         () => false,
       ));

@@ -114,7 +114,9 @@ class StepRow extends LitElement {
 
   private opened(step: Step) {
     const { words } = this;
-    const { reasoning, decision, transaction } = step.notes;
+    const { decision, transaction } = step.notes;
+    // An earlier release stored it in the step.
+    const reasoning = this.run.reasoning.get(step.n) ?? step.notes.reasoning;
     const raw = (title: string, text: string) => html`
       <div class="row spread"><h4>${title}</h4><copy-button .text=${text}></copy-button></div>
       ${rawText(visible(text), `${title} ${step.n}`)}`;

@@ -85,7 +85,8 @@ class TaskField extends Part {
         <p class="quiet"><button type="button" class="link" @click=${this.press(() => Object.assign(this, { edited: task }))}>Edit the text</button>
           It is long, so typing in it may be slow.</p>`;
     const type = ({ value }: HTMLInputElement) => {
-      draft.task = this.edited = value;
+      this.edited = value;
+      draft.type(value);
     };
     return html`<textarea id="task" rows=${draft.file.taken ? 8 : 3} aria-describedby="invocation"
       spellcheck=${!draft.file.taken} .value=${live(task)} @input=${edit(type)}></textarea>`;

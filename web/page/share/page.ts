@@ -3,6 +3,7 @@
 import { type Capability, PROOF_ELEMENT, type Proof, SITE, type Step } from "../../wearer";
 import { clipped, count, visible } from "../format";
 import { renderMarkdown } from "../markdown";
+import { WARNINGS_TITLE } from "../parts/answer-warnings";
 
 const MOST_MARKDOWN = 200_000;
 const LONGEST_PART = 20_000; // of a request or a reply, as the proof below has the whole
@@ -23,6 +24,7 @@ h3 { margin: 0.75rem 0 0.25rem; font-size: 1rem }
 pre, .asked, .claim { margin: 0.5rem 0; padding: 0.75rem; border-radius: 0.6rem; background: var(--well) }
 pre, .asked { white-space: pre-wrap }
 .claim { border-left: 3px solid var(--amber); font-size: 0.925rem }
+.warnings ul { margin: 0.5rem 0 0; padding-left: 1.25rem }
 table { display: block; overflow: auto; border-collapse: collapse; overflow-wrap: normal }
 th, td { padding: 0.3rem 0.6rem; border-bottom: 1px solid var(--line); text-align: left }
 .asked { max-height: 16rem; overflow: auto }
@@ -40,13 +42,18 @@ ${isProse ? renderMarkdown(end.stdout).outerHTML : `<pre>${text(end.stdout)}</pr
 ${end.stderr && `<details><summary>Its notes and errors</summary><pre>${text(end.stderr)}</pre></details>`}`;
 }
 
+const warningsBox = (warnings: string[]) =>
+  warnings.length
+    ? `<div class="claim warnings"><strong>${WARNINGS_TITLE}</strong><ul>${warnings.map((each) => `<li>${text(each)}</li>`).join("")}</ul></div>`
+    : "";
+
 const stepRow = (step: Step) => `<details>
 <summary>${step.n}. ${DID[step.import]}. Answered by ${text(clipped(step.by, 120))}</summary>
 <h3>Request</h3><pre>${text(clipped(step.request, LONGEST_PART))}</pre>
 <h3>Reply</h3><pre>${text(clipped(step.reply, LONGEST_PART))}</pre>
 </details>`;
 
-export function pageOf(proof: Proof, caveat: string) {
+export function pageOf(proof: Proof, caveat: string, warnings: string[]) {
   const { card, args, datasets } = proof.start;
   const title = `A result from ${text(clipped(card.id, 60))}`;
   const nonce = crypto.getRandomValues(new Uint32Array(4)).join("");
@@ -71,6 +78,7 @@ It records a run of a hermit, a sealed AI agent. To check it, drop this file on 
 <p class="asked" tabindex="0">${text(args.join("\n")) || "None was given."}</p>
 ${datasets.length ? `<p>With ${text(datasets.map(({ name }) => name).join(", "))}</p>` : ""}
 <h2>The answer</h2>
+${warningsBox(warnings)}
 ${answer(proof)}
 <h2>${count(proof.steps.length, "step")}</h2>
 ${proof.steps.map(stepRow).join("\n")}

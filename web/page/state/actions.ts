@@ -1,7 +1,6 @@
 /** What the wearer can do with a hermit or a run. */
 
-import { type Budget, type Proof, proofFile, SPENT_BUDGETS, type WearOptions } from "../../wearer";
-import { saveAs } from "../save";
+import { type Budget, type Proof, SPENT_BUDGETS, type Step, type WearOptions } from "../../wearer";
 import { withModel } from "./choosing";
 import type { Draft } from "./draft";
 import { Run } from "./run";
@@ -18,8 +17,7 @@ export const wearIt = (draft: Draft) =>
   withModel(draft, () =>
     begin(
       Object.assign(new Run("own", draft.copy(), draft.task), {
-        isPrivate: Boolean(draft.file.taken),
-        giving: { notes: draft.notes },
+        giving: { notes: draft.notes, warnings: draft.warnings },
       }),
     ),
   );
@@ -27,15 +25,17 @@ export const wearIt = (draft: Draft) =>
 export const followUp = (earlier: Run) => withModel(earlier.draft, () => beginFollowUp(earlier));
 
 function beginFollowUp(earlier: Run) {
-  const { draft, id } = earlier;
-  const isPrivate = earlier.isPrivate || Boolean(draft.file.taken);
+  const { draft, id, readsReadersOwn } = earlier;
+  const isPrivate = earlier.isPrivate || draft.isPrivate;
   const { task, notes } = draft;
+  const warnings = [...earlier.givenWarnings, ...draft.warnings];
   draft.file.remove("");
   return begin(
     Object.assign(new Run("own", draft.copy(), task), {
       follows: id,
       isPrivate,
-      giving: { notes, follow: earlier.proof },
+      readsReadersOwn,
+      giving: { notes, warnings, follow: earlier.proof },
     }),
   );
 }
@@ -55,10 +55,14 @@ function branch(from: Run, rewind?: WearOptions["rewind"]) {
     stderr: "",
   });
   const steps = rewind ? from.steps.slice(0, rewind.step - 1) : from.steps;
-  return begin(Object.assign(run, { rewind, steps, follows: from.follows, isPrivate: from.isPrivate }));
+  const { follows, isPrivate, readsReadersOwn } = from;
+  const reasoning = new Map([...from.reasoning].filter(([n]) => n <= steps.length));
+  return begin(Object.assign(run, { rewind, steps, reasoning, follows, isPrivate, readsReadersOwn }));
 }
 
 export const resume = (run: Run) => withModel(run.draft, () => goOn(run));
+
+export const accept = (run: Run, held: Step) => withModel(run.draft, () => run.wear(held));
 
 function goOn(run: Run) {
   const [spent, { draft }] = [budgetToDouble(run), run];
@@ -74,5 +78,3 @@ export const rewind = (run: Run, step: number, reply?: string) =>
 
 export const fileStem = ({ start, fingerprint }: Proof) =>
   `${start.card.id.replace(/[^\w-]+/g, "_").slice(0, 60)}-${fingerprint.slice(0, 8)}`;
-
-export const exportProof = (proof: Proof) => saveAs(`${fileStem(proof)}.run.json`, proofFile(proof));

@@ -14,9 +14,15 @@ import { Spending } from "./spending";
 
 type Modes = Record<string, Mode>;
 
-/** By card id. Nothing is asked by default, so what is kept here can only make a run stricter. */
-const keptModes = setting<[string, Modes][]>("modes", []);
+/** By card id, with the hash of the shell that they were chosen for. */
+const keptModes = setting<[string, Modes, string?][]>("modes", []);
 const MOST_KEPT = 200;
+
+/** Any card can claim an id, so another shell inherits only what makes a run stricter. */
+function modesKeptFor({ id, content_hash }: Sheet["card"]) {
+  const [, modes = {}, hash] = keptModes.get().find(([kept]) => kept === id) ?? [];
+  return new Map(Object.entries(modes).filter(([, mode]) => mode !== "allow" || hash === content_hash));
+}
 
 const hostsIn = (typed: string) => [...new Set(typed.split(/[\s,]+/).filter(Boolean))];
 
@@ -36,7 +42,7 @@ export class Choices {
     this.budget = { ...sheet.budget.defaults };
     this.hosts = new Set(this.suggestedHosts);
     this.secrets = sheet.secrets.filter((need) => !need.as_text).map((need) => ({ ...need, value: "" }));
-    this.modes = new Map(Object.entries(new Map(keptModes.get()).get(sheet.card.id) ?? {}));
+    this.modes = modesKeptFor(sheet.card);
   }
 
   /** `sheet` must be of the same shell. */
@@ -64,9 +70,14 @@ export class Choices {
   }
 
   /** A scope is an import's name, or a granted host. */
-  modeOf(scope: string): Mode {
-    const isHost = this.grantedHosts.includes(scope);
-    return this.modes.get(scope) ?? (isHost ? this.modes.get("http_get") : undefined) ?? "allow";
+  modeOf(scope: string, isPrivate = false): Mode {
+    if (scope !== "http_get" && !this.grantedHosts.includes(scope)) return this.modes.get(scope) ?? "allow";
+    return this.modes.get(scope) ?? this.modes.get("http_get") ?? (isPrivate ? "ask" : "allow");
+  }
+
+  /** The hosts that are asked about only because a run is private. */
+  get guardedHosts() {
+    return this.grantedHosts.filter((host) => this.modeOf(host, true) !== this.modeOf(host));
   }
 
   setMode(scope: string, mode: Mode) {
@@ -122,8 +133,8 @@ export class Choices {
   }
 
   private keepModes() {
-    const { id } = this.sheet.card;
+    const { id, content_hash } = this.sheet.card;
     const others = keptModes.get().filter(([other]) => other !== id);
-    keptModes.set([...others.slice(-MOST_KEPT), [id, Object.fromEntries(this.modes)]]);
+    keptModes.set([...others.slice(-MOST_KEPT), [id, Object.fromEntries(this.modes), content_hash]]);
   }
 }

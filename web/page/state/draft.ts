@@ -4,6 +4,7 @@ import { inspect, type Naming, type Problem, problemOf, type Sheet } from "../..
 import { changed } from "./changes";
 import { Choices } from "./choices";
 import { loading, noteLoading } from "./loading";
+import type { Run } from "./run";
 import { TaskFile } from "./task-file";
 
 export type OpenDraft = Draft & { sheet: Sheet; choices: Choices };
@@ -16,6 +17,8 @@ export class Draft {
   busy = false;
   /** The ids of the notes that the wearer has ticked. */
   notes: string[] = [];
+  /** Set if the task was filled in from a private run, so that it may be a document's text. */
+  recalled?: { warnings: string[] };
   readonly file = new TaskFile(this);
   private latest = 0;
 
@@ -29,7 +32,35 @@ export class Draft {
   takeTask(other?: Draft) {
     this.task = other?.task ?? "";
     this.file.taken = other?.file.taken;
+    this.recalled = other?.recalled;
     return this;
+  }
+
+  /** Fills an empty task with a run's. */
+  recall(run: Run, task = run.task) {
+    if (this.task || !task) return;
+    this.task = task;
+    this.recalled = run.isPrivate ? { warnings: run.givenWarnings } : undefined;
+  }
+
+  /** An edited document is still that document, until none of it is left. */
+  type(task: string) {
+    this.task = task;
+    if (!task.trim()) this.recalled = undefined;
+  }
+
+  get mayHoldDocument() {
+    return Boolean(this.file.taken ?? this.recalled);
+  }
+
+  /** About what could not be read of that document. */
+  get warnings() {
+    return (this.file.taken?.document ?? this.recalled)?.warnings ?? [];
+  }
+
+  /** Whether a run would be given the wearer's own material: a document, a note, or data that is no sample. */
+  get isPrivate() {
+    return this.mayHoldDocument || this.notes.length > 0 || this.choices?.data.areAllSamples === false;
   }
 
   copy() {

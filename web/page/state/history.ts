@@ -1,6 +1,6 @@
 /** The stored runs as History lists them, with those that are going on now. */
 
-import { deleteRun, type RunSummary, runMatcher, runs } from "../../wearer";
+import { deleteRun, openRun, type RunSummary, runMatcher, runs } from "../../wearer";
 import { changed, redraws } from "./changes";
 import { type Run, underWay } from "./run";
 import { lockedNow } from "./run-lock";
@@ -31,6 +31,24 @@ export async function listHistory(): Promise<Listing> {
 export function matchingThreads({ threads }: Listing, words: string) {
   const matches = runMatcher(words);
   return threads.filter((thread) => thread.some(matches));
+}
+
+const warned = new Map<string, string[]>();
+let reading = Promise.resolve();
+
+/** Empty until the run has been read, as they follow from its steps. One is read at a time, as each may be large. */
+export function warningsOf({ id, updated, gist }: RunSummary) {
+  const key = `${id} ${updated}`;
+  if (gist.trim() && !warned.has(key)) {
+    warned.set(key, []);
+    reading = reading.then(async () => {
+      const warnings = (await openRun(id).catch(() => undefined))?.warnings;
+      if (!warnings?.length) return;
+      warned.set(key, warnings);
+      changed();
+    });
+  }
+  return warned.get(key) ?? [];
 }
 
 function stopped(run: Run) {

@@ -39,11 +39,10 @@ export function linkFor({ sheet, naming }: Draft): Link | undefined {
 const LONGEST_TASK = 100_000; // escaped, it may be nine times as long, and browsers refuse over a megabyte
 
 /** A link or a snippet carries no document, and no task that is too long for an address. */
-export const carriesTask = (draft: Draft, task = draft.task) =>
-  !draft.file.taken && task.length <= LONGEST_TASK;
+export const carriesTask = (draft: Draft) => !draft.mayHoldDocument && draft.task.length <= LONGEST_TASK;
 
-export const linkToHermit = (draft?: Draft, task = draft?.task) =>
-  `${SITE}index.html${addressOf({ view: "find", link: draft ? { ...linkFor(draft), task: carriesTask(draft, task) ? task : undefined } : {} })}`;
+export const linkToHermit = (draft?: Draft) =>
+  `${SITE}index.html${addressOf({ view: "find", link: draft ? { ...linkFor(draft), task: carriesTask(draft) ? draft.task : undefined } : {} })}`;
 
 export function embedSnippet(draft: Draft) {
   const { card, recording, example_dataset: dataset } = draft.sheet as Sheet;

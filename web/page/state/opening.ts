@@ -83,7 +83,7 @@ export function findScreen(link: Link, { typed, plays, shell }: Finding = {}): S
 /** Opens a run's hermit, which going on from it needs. A proof holds only part of a card. */
 export async function openHermitOf(run: Run, shell?: Blob, kept?: KeptRun) {
   const { card } = (run.proof as Proof).start;
-  if (!splitTask(run.task).carried) run.draft.task ||= run.task;
+  if (!splitTask(run.task).carried) run.draft.recall(run);
   const essentials = { card, source: card.url && document.baseURI };
   await run.draft.open({ ...(kept?.listed ?? essentials), shell, anywhere: true });
   if (kept) run.draft.choices?.restore(kept.terms);
@@ -109,8 +109,8 @@ export function storedScreen(id: string): Screen {
 
 async function showClaim(run: Run, file: Blob) {
   try {
-    const { proof, caveat, verdict } = await readProof(file, { onEvent: noteLoading });
-    if (proof) Object.assign(run.show(proof), { caveat });
+    const { proof, caveat, warnings, verdict } = await readProof(file, { onEvent: noteLoading });
+    if (proof) Object.assign(run.show(proof), { caveat, warnings });
     if (verdict) run.ending = { status: "refused", exit_code: null, error: null, verdict };
   } catch (error) {
     run.ending ??= { status: "refused", exit_code: null, error: problemOf(error) };

@@ -31,7 +31,8 @@ import { noteLoading } from "./loading";
 import type { Preview } from "./recordings";
 import { isLocked, lockRun } from "./run-lock";
 
-type Ending = Pick<KeptRun, "status" | "exit_code" | "error"> & { verdict?: Verdict };
+type Ending = Pick<KeptRun, "status" | "exit_code" | "error"> &
+  Partial<Pick<KeptRun, "warnings" | "held">> & { verdict?: Verdict };
 export type RunStatus = KeptRun["status"] | "running" | "elsewhere" | "claimed" | "checking";
 
 const WATCH_MS = 700;
@@ -44,7 +45,7 @@ export class Run {
   id?: string;
   follows?: string;
   /** What is to join its task, until it has started. */
-  giving?: Pick<WearOptions, "notes" | "follow">;
+  giving?: Pick<WearOptions, "notes" | "follow" | "warnings">;
   proof?: Proof;
   start?: Start;
   steps: Step[] = [];
@@ -52,6 +53,14 @@ export class Run {
   stdout = "";
   stderr = "";
   ending?: Ending;
+  /** Why its answer may not be whole. */
+  warnings: string[] = [];
+  /** Those about what it was given, such as a document. Its proof does not hold them. */
+  givenWarnings: string[] = [];
+  /** A reply that is paid for and not whole. It is no step until the wearer accepts it. */
+  held?: Step;
+  /** A model's reasoning, by step. It is in no proof. */
+  reasoning = new Map<number, string | undefined>();
   /** To be applied when it starts. It waits here while the run asks for a file or a secret. */
   rewind?: WearOptions["rewind"];
   /** The budget that it last ran under. */
@@ -73,8 +82,10 @@ export class Run {
   /** The call that the wearer last agreed to pay for. */
   payingFor?: Call;
   asking?: Prompt & { request: string; reply(text: string): void };
-  /** Whether anything of the reader's has gone into it, or into a run that it comes from. */
-  isPrivate = false;
+  /** Whether it, or a run that it comes from, was or may have been given a document, data or a note. */
+  isPrivate: boolean;
+  /** Whether it, or a run that it comes from, could read what an embedding page cannot. */
+  readsReadersOwn = false;
   /** Set while it runs in this tab, anew for each resume. */
   attempt?: AbortController;
   isElsewhere = false;
@@ -84,7 +95,9 @@ export class Run {
     readonly kind: "own" | "recording" | "proof",
     readonly draft: Draft,
     private readonly asked = "",
-  ) {}
+  ) {
+    this.isPrivate = kind === "proof"; // a proof does not say where its task came from
+  }
 
   /** Without its notes. */
   get task() {
@@ -129,12 +142,13 @@ export class Run {
     return kept;
   }
 
-  /** Starts it, or goes on from where it is. */
-  async wear() {
+  /** Starts it, or goes on from where it is, with `accept` as its next step. */
+  async wear(accept?: Step) {
     const { naming, choices } = this.draft;
     if (this.attempt || !choices) return;
     const { terms } = choices;
-    this.isPrivate ||= choices.usesReadersOwn;
+    this.isPrivate ||= this.draft.isPrivate;
+    this.readsReadersOwn ||= this.isPrivate || choices.usesReadersOwn;
     underWay.add(this);
     let lock: ReturnType<typeof lockRun> | undefined;
     const locked = await this.follow(async ({ signal, onEvent }) => {
@@ -149,8 +163,10 @@ export class Run {
       const brain = chosenBrain((prompt) => this.askForReply(prompt));
       this.answerer = typeof brain === "function" ? brain.label : `${brain.model} at ${originOf(brain.url)}`;
       return wear({
-        ...{ ...naming, ...terms, signal, follows: this.follows },
-        ...(this.proof ? { resume: this.proof, rewind: this.rewind } : { task: this.asked, ...this.giving }),
+        ...{ ...naming, ...terms, signal, follows: this.follows, private: this.isPrivate },
+        ...(this.proof
+          ? { resume: this.proof, rewind: this.rewind, accept }
+          : { task: this.asked, ...this.giving }),
         brain,
         approve: (question) => this.askToApprove(question),
         approvePayment: (question) => this.askToPay(question),
@@ -174,6 +190,10 @@ export class Run {
     this.isWithdrawn = Boolean(this.preview) && !ending.verdict?.ok;
     this.preview = undefined;
     this.ending = ending;
+    // An attempt that was refused, or a check that could not be made, leaves what was known.
+    const warnings = ending.verdict?.warnings ?? ending.warnings;
+    if (warnings?.length) this.warnings = warnings;
+    this.held = ending.held ?? this.held;
   }
 
   stop() {
@@ -191,12 +211,18 @@ export class Run {
   }
 
   private showKept(kept: KeptRun) {
-    const { status, exit_code, error, terms, follows } = kept;
+    const { status, exit_code, error, terms, follows, warnings, held } = kept;
     Object.assign(this.show(kept.proof, kept), {
       ending: { status, exit_code, error },
       budget: terms.budget,
       follows,
+      warnings,
+      givenWarnings: terms.warnings ?? [],
+      held,
+      reasoning: new Map(kept.private.map(({ n, reasoning }) => [n, reasoning])),
     });
+    // A run that an earlier release stored does not say.
+    this.isPrivate ||= terms.private ?? true;
   }
 
   private askToApprove(question: Question) {
@@ -262,6 +288,8 @@ export class Run {
         stdout: "",
         stderr: "",
         rewind: undefined,
+        held: undefined,
+        givenWarnings: event.warnings,
       });
     if (event.type === "output") this[event.stream] += event.text;
     if (event.type === "notice") this.notices.push(event.message);
@@ -269,6 +297,7 @@ export class Run {
     if (event.type === "call") this.waitingOn = event;
     if (event.type === "step") {
       this.steps.push(event.step);
+      this.reasoning.set(event.step.n, event.private?.reasoning);
       this.waitingOn = this.retry = undefined;
     }
     if (event.type !== "kept") return changedSoon();

@@ -16,7 +16,7 @@ export class TaskFile {
   reading?: { name: string; stop: AbortController };
   problem = "";
 
-  constructor(private readonly form: { task: string }) {}
+  constructor(private readonly form: { task: string; recalled?: object }) {}
 
   /** The task changes only if the file can be read. */
   async read([file, ...others]: File[]) {
@@ -48,10 +48,11 @@ export class TaskFile {
   }
 
   /** Makes `task` the task in the document's place. By default, that is what was typed before. */
-  remove(task = this.taken?.typed ?? "") {
+  remove(task?: string) {
     this.cancel();
+    this.form.task = task ?? this.taken?.typed ?? "";
+    if (task !== undefined) this.form.recalled = undefined;
     this.taken = undefined;
-    this.form.task = task;
   }
 
   putTypedFirst() {

@@ -62,7 +62,8 @@ export async function run() {
   if (editing.project !== project) return;
   const earlierRun = workshopScreen.run;
   const earlier = earlierRun?.draft ?? workshopScreen.draft;
-  draft.takeTask(earlier).task ||= earlierRun?.task ?? "";
+  draft.takeTask(earlier);
+  if (earlierRun) draft.recall(earlierRun);
   const asksTheSame =
     draft.isOpen() && earlier?.isOpen() && asked(earlier.sheet.card) === asked(draft.sheet.card);
   if (asksTheSame) draft.choices = earlier.choices?.copy(draft.sheet);
