@@ -6,10 +6,40 @@ import sys
 from pathlib import Path
 
 import wearer
-from support.batches import lines, table
+from support.batches import lines, marked, table
 from support.hermits import built
+from support.loopback import Reply
 
 WORDS = ["batch", "guest", "tasks.csv", "--out", "out.jsonl", "--json"]
+
+
+def test_a_cut_reply_pauses_its_task_alone_and_can_be_accepted(terminal, batch, cli, model):
+    cut = Reply({"choices": [{"message": {"content": "The safe dose is 1"}, "finish_reason": "length"}]})
+    model.answer = lambda prompt: cut if prompt == "b+" else marked(prompt)
+    table("abc")
+    said = cli(*WORDS, "-j", 1, status=1).err
+    assert [(line["status"], line["stdout"]) for line in lines()] == [
+        ("done", "a++"),
+        ("paused", ""),
+        ("done", "c++"),
+    ]
+    run = lines()[1]["run"]
+    assert lines()[1]["error"]["code"] == "reply_cut" and f"wearer run --resume {run} --accept" in said
+    cli("run", "--resume", run, "--accept")
+    printed = cli(*WORDS)
+    assert "1 line with warnings" in printed.err and json.loads(printed.out)["warned"] == 1
+    line = lines()[1]
+    assert (line["status"], line["stdout"], line["run"]) == ("done", "The safe dose is 1", run)
+    assert line["warnings"] == wearer.open_run(run).warnings != []
+    assert len(model.prompts) == 6
+
+
+def test_a_cut_prompt_pauses_its_task_alone(batch, model):
+    choice = {"message": {"content": "Half read."}, "finish_reason": "stop"}
+    cut = Reply({"choices": [choice], "usage": {"prompt_tokens": 2048, "completion_tokens": 3}})
+    model.answer = lambda prompt: cut if len(prompt) > 9 else marked(prompt)
+    result = batch(["long words " * 10_000, "a"], concurrency=1)
+    assert [line["error"] and line["error"]["code"] for line in result] == ["prompt_cut", None]
 
 
 def test_a_line_has_its_runs_warnings(batch, model, publisher):
