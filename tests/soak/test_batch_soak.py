@@ -43,8 +43,9 @@ def test_each_task_has_exactly_one_result(commands, model, publisher, home):
         with ThreadPoolExecutor(copies) as pool:
             moments = [pick.randint(1, 80)] * copies, [pick.random() / 30] * copies
             for ended in filter(None, pool.map(sitting, *moments)):
-                refused += isinstance(ended, str)
-                assert isinstance(ended, dict) or (copies == 2 and "Another batch is writing" in ended), ended
+                if ended["status"] == "refused":
+                    refused += 1
+                    assert (copies, ended["error"]["code"]) == (2, "batch_running"), ended
         # A kill may have cut the last line.
         whole = map(json.loads, Path("out.jsonl").read_bytes().split(b"\n")[:-1])
         now = {line["task"]: line["run"] for line in whole if line["batch"]["finished"]}
