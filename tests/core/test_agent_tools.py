@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 import wearer
 from support.hermits import built, guest
-from support.loopback import redirect
+from support.loopback import Reply, redirect
 from wearer import Untrusted
 
 
@@ -48,6 +48,26 @@ def test_a_tool_raises_when_its_run_fails_or_its_hermit_is_unmounted():
     with pytest.raises(wearer.WearerError) as gone:
         tool("say:a")
     assert gone.value.code == "unmounted"
+
+
+def test_a_tool_gives_its_runs_warnings_with_the_output(serve):
+    api = serve({"/a": "word " * 100_000})
+    wearer.mount("guest", grants={"http_get": [api.url]})
+    (tool,) = wearer.tools(brain=brain)
+    given = tool(f"get:{api.url}/a")
+    run = wearer.open_run(wearer.history()[0].id)
+    assert given == f"Warning: {run.warnings[0]}\n\n{run.stdout}" and "cut" in run.warnings[0]
+
+
+def test_a_tool_never_gives_a_cut_reply_as_the_answer(model):
+    model.script(Reply({"choices": [{"message": {"content": "The dose is 1"}, "finish_reason": "length"}]}))
+    wearer.mount("guest")
+    (tool,) = wearer.tools(brain=model.brain)
+    with pytest.raises(wearer.WearerError, match="Unfinished, and not an answer: “The dose is 1”") as cut:
+        tool("infer:a")
+    assert cut.value.code == "reply_cut"
+    accepted = wearer.wear(resume=cut.value.result.run, accept=True, brain=model.brain)
+    assert accepted.stdout == "The dose is 1\n" and accepted.warnings
 
 
 def test_names_are_safe_and_unique_and_a_cards_words_stay_quoted(publisher):

@@ -1,5 +1,6 @@
 """`wearer mcp` as an agent uses it."""
 
+import contextlib
 import json
 import re
 import signal
@@ -167,6 +168,61 @@ def test_a_client_that_times_out_sooner_than_the_server_answers_pays_once(mode, 
         may_answer.set()
         assert agent.call("wear", **arguments)["stdout"] == "r1\nr2\n"
     assert len(model.prompts) == 2 and len(wearer.history()) == 1
+
+
+def cut_off(text):
+    return Reply({"choices": [{"message": {"content": text}, "finish_reason": "length"}]})
+
+
+def test_a_cut_reply_is_no_answer_until_it_is_asked_again_or_accepted(model):
+    model.script(cut_off("The safe dose is 1"), "It is 10 mg.", cut_off("The safe dose is 1"))
+    with connected(*flags_for(model)) as agent:
+
+        def paused():
+            result = agent.call("wear", card="guest", task="chain:1")
+            assert (result["error"]["code"], result["is_error"], result["stdout"]) == ("reply_cut", True, "")
+            assert result["held"]["reply"] == "The safe dose is 1" and "unfinished" in result["notes"][0]
+            return result["run"]
+
+        again = agent.call("resume_run", run=paused())
+        assert (again["stdout"], again["warnings"]) == ("It is 10 mg.\n", [])
+        accepted = agent.call("resume_run", run=paused(), accept=True)
+        assert (accepted["stdout"], len(model.prompts)) == ("The safe dose is 1\n", 3)
+        assert accepted["warnings"] == wearer.open_run(accepted["run"]).warnings != []
+        assert "`warnings`" in accepted["notes"][0]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_reply_that_was_cut_while_nobody_waited_is_shown_and_not_bought_again(restart, model):
+    text = "語 and so on " * 2500 + "END"
+    may_answer, arguments = (
+        slow_on_call(model, 1, lambda n: cut_off(text)),
+        {"card": "guest", "task": "chain:1"},
+    )
+    with contextlib.ExitStack() as servers:
+        agent = servers.enter_context(connected(*flags_for(model), "--wait", "0.2"))
+        assert agent.call("wear", **arguments)["status"] == "unfinished"
+        may_answer.set()
+        until(lambda: [run.status for run in wearer.history()] == ["paused"])
+        if restart:
+            servers.close()
+            agent = servers.enter_context(connected(*flags_for(model)))
+            result = agent.call("wear", **arguments)
+        else:
+            result = outcome(agent, "resume_run", run=wearer.history()[0].id)
+        offset = result["cut"]["held"]["next_offset"]
+        while "text" not in (rest := agent.call("read_run", run=result["run"], part="held", offset=offset)):
+            pass
+    assert (result["held"]["reply"] + rest["text"], len(model.prompts)) == (text, 1)
+
+
+def test_a_page_that_was_cut_to_the_buffer_is_a_warning_beside_the_answer(serve):
+    api = serve({"/a": "word " * 100_000})
+    wearer.mount("guest", grants={"http_get": [api.url]})
+    with connected() as agent:
+        result = agent.call("guest", task=f"get:{api.url}/a")
+    assert result["status"] == "done" and "cut" in result["warnings"][0]
+    assert result["warnings"] == wearer.open_run(result["run"]).warnings
 
 
 def test_names_are_plain_and_short_and_never_pass_to_another_hermit(publisher):

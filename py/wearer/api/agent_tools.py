@@ -13,7 +13,18 @@ from wearer.native.mount import Mount
 from wearer.native.naming import Untrusted
 from wearer.ports import Json
 
-_SET_BY_THE_TOOL = ("card", "task", "task_file", "args", "index", "shell", "hash", "resume", "rewind")
+_SET_BY_THE_TOOL = (
+    "card",
+    "task",
+    "task_file",
+    "args",
+    "index",
+    "shell",
+    "hash",
+    "resume",
+    "rewind",
+    "accept",
+)
 _OUTPUT_SHOWN = 1000
 
 
@@ -33,14 +44,18 @@ class NotDone(WearerError):
         assert result.error
         printed = (result.stderr or result.stdout).strip()[-_OUTPUT_SHOWN:]
         last_words = f" It printed {quoted(printed, _OUTPUT_SHOWN)}" if printed else ""
-        super().__init__(Code(result.error.code), f"{card_id}: {result.error.message}{last_words}")
+        if result.held:
+            last_words += f" Unfinished, and not an answer: {quoted(result.held['reply'], _OUTPUT_SHOWN)}"
+        message = f"{card_id}: {result.error.message}{last_words}"
+        super().__init__(Code(result.error.code), _with_warnings(message, result))
         self.result = result
 
 
 def tools(**options: Any) -> list[Tool]:
     """One function for each mounted hermit. `options` are those of `wear`, such as `brain`.
 
-    Each takes a task and gives the hermit's output, or raises a WearerError with the run's `result`.
+    Each takes a task and gives the hermit's output and any warnings, or raises a WearerError with the
+    run's `result`.
     """
     allowed = inspect.signature(wear).parameters.keys() - _SET_BY_THE_TOOL
     if unknown := sorted(options.keys() - allowed):
@@ -50,12 +65,18 @@ def tools(**options: Any) -> list[Tool]:
     return [_tool(mount, each["name"], options) for mount, each in zip(mounts, declared, strict=True)]
 
 
+def _with_warnings(text: str, result: Result) -> str:
+    """They come first, as a framework may cut a long text."""
+    warnings = "".join(f"Warning: {warning}\n" for warning in result.warnings)
+    return f"{warnings}\n{text}" if warnings else text
+
+
 def _tool(mount: Mount, name: str, options: Json) -> Tool:
     def tool(task: str) -> str:
         result = wear(Untrusted(mount.id), task, hash=mount_of(mount.id).hash, **options)
         if result.status != "done":
             raise NotDone(mount.id, result)
-        return result.stdout
+        return _with_warnings(result.stdout, result)
 
     task = mount.parameters["properties"]["task"]["description"]
     tool.__name__ = tool.__qualname__ = name

@@ -85,12 +85,17 @@ OURS = [
         "Waits for a run that is still running, or goes on with one that was stopped or paused. For one that "
         "needs a reply, gives its whole prompt again.",
         _RUN,
-        {},
+        {
+            "accept": {
+                "type": "boolean",
+                "description": "Go on with the unfinished reply in `held`, and do not ask again.",
+            }
+        },
     ),
     _tool(
         "read_run",
         "Gives the rest of a text that a result had to cut.",
-        _RUN | {"part": {"type": "string", "enum": ["stdout", "stderr", "prompt"]}},
+        _RUN | {"part": {"type": "string", "enum": ["stdout", "stderr", "prompt", "held"]}},
         {"offset": {"type": "integer", "minimum": 0, "description": "In characters. The default is 0."}},
         reads=True,
     ),

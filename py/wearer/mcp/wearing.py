@@ -69,7 +69,7 @@ class Wearing:
             # A caller whose call timed out, or whose server died, knows no id. It can only call again.
             for run in self._store.unanswered(call):
                 with contextlib.suppress(Refused):
-                    if (turn := self._go_on(run)).proof:
+                    if (turn := self._pick_up(run)).proof:
                         return self._result(turn)
             self.run = None
             return self._result(self._begin(task, args, mount.hash if mount else None))
@@ -80,16 +80,18 @@ class Wearing:
             self._still_granted(run)
             return self._result(turns.reply(run, text, step=step, on_event=self._hear, signal=self.signal))
 
-    def resume(self, run: str) -> Json:
+    def resume(self, run: str, accept: bool = False) -> Json:
         with self._open():
             self._name = self._store.own(run).name
-            return self._result(self._go_on(run))
+            return self._result(self._go_on(run, accept))
 
     def read(self, run: str, part: str, offset: int = 0) -> Json:
         with self._open():
             prompt = self._store.own(run).prompt
-            stdout, stderr = self._store.read(run).output
-        return page(run, part, {"prompt": prompt, "stdout": stdout, "stderr": stderr}[part], int(offset))
+        kept = wearer.open_run(run)
+        held = kept.held["reply"] if kept.held else ""
+        texts = {"prompt": prompt, "held": held, "stdout": kept.stdout, "stderr": kept.stderr}
+        return page(run, part, texts[part], int(offset))
 
     def delivered(self) -> None:
         """From here on, an equal call begins a new run."""
@@ -109,11 +111,17 @@ class Wearing:
             return turns.start(Untrusted(self._name), task, **options)
         return Turn(**vars(wearer.wear(Untrusted(self._name), task, brain=self._settings.brain, **options)))
 
-    def _go_on(self, run: str) -> Turn:
+    def _pick_up(self, run: str) -> Turn:
+        """To go on would discard a held reply that the caller has not seen."""
+        kept = wearer.open_run(run)
+        return Turn(**vars(kept)) if kept.held else self._go_on(run)
+
+    def _go_on(self, run: str, accept: bool = False) -> Turn:
         """With the kind of brain that it had, and any budget that the person has raised since."""
         self.run, terms, options = run, self._still_granted(run).terms, self._options()
         had: Json = dict(terms.get("budget", {}))
         options["budget"] = {name: max(now, had.get(name, now)) for name, now in options["budget"].items()}
+        options["accept"] = accept
         if terms.get("by_turns"):
             return turns.resume(run, **options)
         try:
