@@ -99,13 +99,16 @@ def test_a_prompt_too_long_for_the_model_in_the_tab_is_refused_with_the_cure(pag
     expect(page.get_by_text("the model in the tab holds 8192. Give").first).to_be_visible(**PATIENT)
 
 
-def test_ollamas_refusal_of_tools_puts_them_in_the_prompt(page, site, ollama):
-    open_card(page, site, "data-profiler", "How many rows are there?")
-    page.get_by_role("button", name="Use its sample").click()
-    use_model(page, {"url": ollama.url, "model": ollama.model})
-    expect(page.get_by_text("120 rows")).to_be_visible()
-    wear_it(page)
-    expect(page.locator("run-timeline")).to_contain_text("they went in the prompt", **PATIENT)
+def test_ollamas_refusal_of_tools_puts_them_in_the_prompt(ollama, publisher):
+    request = {
+        "messages": [{"role": "user", "content": "Hi."}],
+        "tools": [{"name": "count"}],
+        "max_tokens": 8,
+    }
+    brain = {"kind": "openai", "url": ollama.url, "model": ollama.model, "preset": "ollama"}
+    card = publisher.publish(built("puppet"))
+    result = host.wear({"card": card, "args": [f"infer:{json.dumps(request)}"], "brain": brain})
+    assert result["status"] == "done" and "they went in the prompt" in result["warnings"][0]
 
 
 def conversation(times):
@@ -142,9 +145,17 @@ def test_a_reply_that_ollama_cuts_pauses(ollama, publisher):
     assert (result["error"]["code"], result["stdout"]) == ("reply_cut", "")
 
 
+def accepting_cuts(options):
+    """The model rambles until its recipe's limit stops it."""
+    result = host.wear(options)
+    while result["status"] == "paused" and result["error"]["code"] == "reply_cut" and result.get("held"):
+        result = host.wear({**options, "resume": result["proof"], "accept": result["held"]})
+    return result
+
+
 def test_the_guide_finishes_with_links_to_the_docs(ollama):
     brain = {"kind": "openai", "url": ollama.url, "model": ollama.model}
-    result = host.wear({"card": "guide", "task": "Why does Ollama cut my prompt?", "brain": brain})
+    result = accepting_cuts({"card": "guide", "task": "Why does Ollama cut my prompt?", "brain": brain})
     assert result["status"] == "done", result["error"]
     # What so small a model makes of the passages changes with every edit to the docs.
     assert "OLLAMA_CONTEXT_LENGTH" in result["proof"]["steps"][0]["request"]
@@ -155,7 +166,7 @@ def test_paper_audit_finishes_with_a_small_model(ollama):
     folder = ROOT / "hermits/paper-audit"
     packed, paper = pack_script(folder), (folder / "sample.md").read_text(encoding="utf-8")
     brain = {"kind": "openai", "url": ollama.url, "model": ollama.model, "max_tokens": 150}
-    result = host.wear(
+    result = accepting_cuts(
         {"card": packed.card, "shell": packed.shell, "args": [paper, "--json"], "brain": brain}
     )
     assert result["status"] == "done", result["error"]
