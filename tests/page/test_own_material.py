@@ -7,8 +7,10 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+import wearer
 from support.hermits import built
 from support.pages import drop_on, export, open_card, output, status, wear_it, who_answers
+from support.proofs import link_to, rechained
 
 SALARY = "Salary+of+Ann+is+91000"  # invented
 UNSAY_PRIVATE = """() => new Promise((resolve) => {
@@ -195,6 +197,21 @@ def test_sharing_and_exporting_name_what_goes_and_reasoning_stays(page, form, ho
     press(page, "Cancel")
     for file in download.value.path(), export(page):
         assert "my manuscript" in file.read_text() and "private thought" not in file.read_text()
+
+
+def test_reasoning_that_an_earlier_release_chained_is_shown_and_not_passed_on(page, site, puppet):
+    proof = wearer.wear(puppet, args=["infer:Is it?"], brain=lambda prompt: "Yes.", keep=False).proof
+    proof["steps"][0]["notes"]["reasoning"] = "a private thought"
+    page.goto(link_to(rechained(proof), site))
+    page.locator("step-row summary").first.click()
+    expect(page.locator("step-row")).to_contain_text("a private thought")
+    exported = export(page)
+    press(page, "Share this result")
+    with page.expect_download() as download:
+        press(page, "Save as a page")
+    for file in exported, download.value.path():
+        assert "private thought" not in file.read_text()
+        assert wearer.verify(file).ok
 
 
 def test_signing_in_does_not_leave_a_form_that_holds_a_document(page, site, model):
