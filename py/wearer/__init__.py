@@ -3,8 +3,6 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from wearer import aliases
-
 # ruff: noqa: F405
 __all__ = [
     "BatchResult",
@@ -50,6 +48,3 @@ else:
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
-
-
-aliases.install()

@@ -70,11 +70,6 @@ def test_the_javascript_client(api, site_folder, world, model, host):
     assert_key_and_secrets_arrived(model, host)
 
 
-def test_the_python_client(world, model, host, tmp_path):
-    run_client([sys.executable, CLIENTS / "client.py"], world, tmp_path)
-    assert_key_and_secrets_arrived(model, host)
-
-
 def test_the_shell_client(world, model, host, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
