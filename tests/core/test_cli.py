@@ -46,7 +46,7 @@ def test_build_replaces_its_own_files_and_no_others(tmp_path, capsys):
     assert main(["build", str(out), "--hermits", str(HELLO)]) == 0
     assert (out / "CNAME").read_text() == "mine"
     assert [row["id"] for row in json.loads((out / "api/functions").read_text())] == ["hello"]
-    assert len(list(out.rglob("*.wasm"))) == 2  # hello, and its earlier shell
+    assert len(list(out.rglob("*.wasm"))) == 3  # hello, and its earlier shells
     assert main(["build", str(tmp_path)]) == 1
     assert "did not make" in capsys.readouterr().err
     assert not (tmp_path / "index.html").exists()

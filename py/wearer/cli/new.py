@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 
 from wearer.cli.folders import add_hermits_argument, create_folder
 from wearer.cli.new_script import start_script
@@ -33,9 +34,12 @@ def perform(options: argparse.Namespace) -> int:
         if path.name != "card.json"
     ]
     create_folder(options.hermits, fields | {"id": name, "version": "0.1.0", "url": f"{name}.wasm"}, sources)
+    target = (
+        '$env:GOOS="wasip1"; $env:GOARCH="wasm";' if sys.platform == "win32" else "GOOS=wasip1 GOARCH=wasm"
+    )
     print(
         "Edit main.go and card.json. Then, in that folder:\n"
-        f'  GOOS=wasip1 GOARCH=wasm go build -trimpath -buildvcs=false -ldflags "-s -w" -o {name}.wasm .\n'
+        f'  {target} go build -trimpath -buildvcs=false -ldflags "-s -w" -o {name}.wasm .\n'
         f"  wearer card {name}.wasm"
     )
     return 0

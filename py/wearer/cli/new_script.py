@@ -1,11 +1,11 @@
 """`wearer new --python`."""
 
-import shlex
 from importlib import resources
 from pathlib import Path
 
 from wearer.cli.folders import new_folder
 from wearer.cli.terminal import inert
+from wearer.native.command_lines import command_line
 from wearer.native.naming import SCRIPT
 
 
@@ -14,5 +14,6 @@ def start_script(hermits: Path, name: str) -> int:
     script = new_folder(hermits, name) / SCRIPT
     script.write_bytes(starter.replace(b'id = "tally"', f'id = "{name}"'.encode()))
     print(inert(f"Wrote {script}. Edit it, and try it with:"))
-    print(inert(f'  wearer run {shlex.quote(str(script))} "Average 3, 5 and 10." --url URL --model MODEL'))
+    words = ["wearer", "run", str(script), "Average 3, 5 and 10.", "--url", "URL", "--model", "MODEL"]
+    print(inert(f"  {command_line(words)}"))
     return 0

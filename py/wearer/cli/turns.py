@@ -1,5 +1,6 @@
 """A turn, as a terminal shows it. An agent reads through a pipe, so the hermit's text is inert there too."""
 
+import sys
 from typing import TYPE_CHECKING
 
 from wearer.cli.terminal import inert, say, write_output
@@ -16,7 +17,8 @@ def show_turn(turn: "Turn") -> bool:
         say(f"wearer: {turn.status}: {turn.error.message}")
     if turn.prompt is None:
         return _show_ending(turn)
-    how = f"Reply with: wearer reply {turn.run} --step {turn.step} 'TEXT'   (or - to read it from stdin)\n"
+    text = '"TEXT"' if sys.platform == "win32" else "'TEXT'"
+    how = f"Reply with: wearer reply {turn.run} --step {turn.step} {text}   (or - to read it from stdin)\n"
     whole = f"The whole prompt: wearer run --resume {turn.run} --turns\n"
     if turn.error and turn.error.code == Code.BAD_REPLY:
         return write_output("stdout", how + whole)

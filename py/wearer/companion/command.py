@@ -2,10 +2,8 @@
 
 import contextlib
 import os
-import shlex
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
@@ -14,6 +12,7 @@ from typing import IO
 
 from wearer.companion.children import Child, Children, CommandFailed
 from wearer.errors import Code, Refused, quoted
+from wearer.native.command_lines import words_of
 from wearer.shapes.needs import Failure, Replied, ReplyNeed
 from wearer.text import encode, megabytes
 
@@ -102,8 +101,7 @@ class BrainCommand:
 
 def _read_command(line: str) -> list[str]:
     try:
-        # A backslash is no escape in a Windows path.
-        words = shlex.split(line.replace("\\", "\\\\") if sys.platform == "win32" else line)
+        words = words_of(line)
     except ValueError as error:
         raise Refused(Code.BAD_BRAIN, f"--brain-command cannot be read: {error}. Check its quotes.") from None
     if not words:

@@ -1,9 +1,9 @@
 """The command by which the person would give a hermit what its card asks for."""
 
-import shlex
 from urllib.parse import quote
 
 from wearer.cards.card import Card, is_safe_id
+from wearer.native.command_lines import command_line
 from wearer.native.obtaining import address_of
 from wearer.native.untrusted import is_address
 from wearer.policy.grants import declared_hosts
@@ -24,7 +24,7 @@ def grant_command(card: Card, name: str, index: str | None) -> str | None:
         where = [quote(name, safe="%/:?#[]@&=+,", errors="replace")]
     else:
         where = [card.id, *(["--index", address_of(index)] if index else [])]
-    return shlex.join(["wearer", "mount", *where, "--hash", card.content_hash, *wants])
+    return command_line(["wearer", "mount", *where, "--hash", card.content_hash, *wants])
 
 
 def _hosts(card: Card) -> list[str]:
