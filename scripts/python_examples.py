@@ -13,11 +13,10 @@ import os
 import shutil
 import tomllib
 from pathlib import Path
-from typing import cast
 from unittest.mock import patch
 
+import wearer
 from wearer.cards.card import Card, read_card
-from wearer.native.host import verify, wear
 from wearer.native.naming import script_in
 from wearer.native.packing import pack_script
 from wearer.policy.budget import read_budget
@@ -26,7 +25,7 @@ from wearer.runs.journal import Journal
 from wearer.shapes.records import Proof
 from wearer.site.pinning import save_card
 
-BRAIN = {"kind": "asked", "name": "a script of model-written replies"}
+WRITER = "a script of model-written replies"
 EXAMPLE = "example.toml"
 RECORDING = "example.run.json"
 # Every recording has this time and seed, so that each build gives the same bytes.
@@ -82,25 +81,27 @@ def _record(folder: Path, card: Card, shell: bytes) -> Proof:
     else:
         task = str(card.extras["example_task"])
 
-    def reply(need: Json) -> Json:
+    def brain(prompt: str) -> str:
         if not replies:
-            raise Misfit(folder, f"it has no reply left for the request that ends {need['prompt'][-600:]!r}")
-        return {"text": replies.pop(0)}
+            raise LookupError(f"no reply is left for the request that ends {prompt[-600:]!r}")
+        return replies.pop(0)
 
+    vars(brain)["label"] = WRITER
     fresh = Journal.fresh(card, [task], read_budget(None).memory_mb, [], [])
     journal = Journal.starting({**fresh.start, "seed": SEED, "started_ms": STARTED_MS})
-    result = wear({"resume": journal.proof(), "shell": shell, "brain": BRAIN, "grants": {}}, reply=reply)
-    if result["status"] != "done":
-        raise Misfit(folder, f"the run said {result['error']['message']!r}, after {result['stderr']!r}")
+    result = wearer.wear(resume=journal.proof(), shell=shell, brain=brain, keep=False)
+    if result.error:
+        raise Misfit(folder, f"the run said {result.error.message!r}, after {result.stderr!r}")
+    assert result.proof and result.proof["end"]
     if replies:
         raise Misfit(folder, f"the run ended before it asked for {replies[0][:80]!r}")
     for text in example.get("expect", []):
-        if text not in result["stdout"]:
-            raise Misfit(folder, f"{text!r} is not in the output, {result['stdout']!r}")
+        if text not in result.stdout:
+            raise Misfit(folder, f"{text!r} is not in the output, {result.stdout!r}")
 
-    for step in result["proof"]["steps"]:
+    for step in result.proof["steps"]:
         journal.append({**step, "at": STARTED_MS, "ms": 0})
-    journal.close({key: value for key, value in result["proof"]["end"].items() if key != "hash"})
-    if not (verdict := verify(cast(Json, journal.proof()), {"shell": shell}))["ok"]:
-        raise Misfit(folder, f"the run depends on the clock, as its replay said {verdict['reason']!r}")
+    journal.close({key: value for key, value in result.proof["end"].items() if key != "hash"})
+    if not (verdict := wearer.verify(journal.proof(), shell=shell)):
+        raise Misfit(folder, f"the run depends on the clock, as its replay said {verdict.reason!r}")
     return journal.proof()

@@ -7,11 +7,10 @@ import json
 import sys
 from pathlib import Path
 
+import wearer
 from scripts.build_hermits import HERMITS
-from scripts.python_examples import BRAIN
-from wearer.native.choices import LocalChoices
-from wearer.native.host import wear
-from wearer.ports import Json
+from scripts.python_examples import WRITER
+from wearer.api.options import Grants
 
 
 def record(folder: Path, mock_url: str) -> None:
@@ -20,19 +19,20 @@ def record(folder: Path, mock_url: str) -> None:
     steps = json.loads(path.read_bytes())["steps"] if path.exists() else []
     replies = iter([step["reply"] for step in steps if step["import"] == "infer"])
 
-    def reply(need: Json) -> Json:
-        return {"text": next(replies, None) or input(f"{need['prompt']}\n> ").replace("\\n", "\n")}
+    def brain(prompt: str) -> str:
+        return next(replies, None) or input(f"{prompt}\n> ").replace("\\n", "\n")
 
-    choices: LocalChoices = {"brain": BRAIN, "args": [card["example_task"]], "grants": {}}
+    vars(brain)["label"] = WRITER
+    args, grants = [card["example_task"]], Grants()
     if "example_dataset" in card:
-        choices["grants"]["query"] = [folder / card["example_dataset"]]
+        grants["query"] = folder / card["example_dataset"]
     if "allowed_domains" in card:
-        card["allowed_domains"] = choices["grants"]["http_get"] = [mock_url]
-        choices["args"].append(mock_url)
-    result = wear({**choices, "card": card, "shell": folder / card["url"]}, reply=reply)
-    if result["status"] != "done":
-        sys.exit(f"{folder.name}: {result['error']['message']}")
-    path.write_text(json.dumps(result["proof"], indent=1) + "\n", encoding="utf-8", newline="\n")
+        card["allowed_domains"] = grants["http_get"] = [mock_url]
+        args.append(mock_url)
+    result = wearer.wear(card, args=args, shell=folder / card["url"], brain=brain, grants=grants, keep=False)
+    if result.error:
+        sys.exit(f"{folder.name}: {result.error.message}")
+    path.write_text(json.dumps(result.proof, indent=1) + "\n", encoding="utf-8", newline="\n")
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ export {
 } from "./api/notes/index";
 export { pack, packageIndex } from "./api/pack";
 export { mount, roster, tools, unmount } from "./api/roster";
-export { prepare } from "./api/runs/prepare";
+export { prepare, termsOf } from "./api/runs/prepare";
 export { proofFile } from "./api/runs/proof-file";
 export { exportable, readProof, replay, verify } from "./api/runs/verify";
 export { openRun } from "./api/runs/warnings";

@@ -66,7 +66,7 @@ class Code(StrEnum):
     MODEL_REFUSED = auto()
     MODEL_UNREACHABLE = auto()
     MOUNT_CHANGED = auto()
-    NEEDS_PERSON = auto()
+    NEW_RUN_NEEDED = auto()
     NEWER_FORMAT = auto()
     NO_CARD = auto()
     NO_CARDS = auto()

@@ -12,6 +12,7 @@ from support import pages
 from support.hermits import built
 from support.model import MockModel
 from support.openalex import MockOpenAlex
+from support.wearing import wear_as_json
 from wearer.native.engine import WasmtimeEngine
 
 CALL = """async ([name, text]) => {
@@ -26,16 +27,6 @@ CALL = """async ([name, text]) => {
 
 def call(page, name, *args):
     return json.loads(page.evaluate(CALL, [name, json.dumps(args, default=as_file)]))
-
-
-def wear_in_python(options):
-    """In the form that JavaScript gives, with the model's reasoning from the events."""
-    events = []
-    result = wearer.wear(**options, on_event=events.append)
-    notes = [event["private"] for event in events if event["type"] == "step" and "private" in event]
-    ended = {name: value for name, value in vars(result).items() if name not in ("run", "held")}
-    reasoning = [each["reasoning"] for each in notes if "reasoning" in each]
-    return ended | {"reasoning": reasoning} | ({"held": result.held} if result.held else {})
 
 
 def as_file(path):
@@ -94,7 +85,7 @@ def wear_on(warm_page, model):
     def wear(engine, card, **options):
         options = {"card": card, "brain": model.brain, **options}
         if engine == "native":
-            return wear_in_python(options)
+            return wear_as_json(options)
         return call(warm_page, "wear", options)
 
     return wear

@@ -6,7 +6,7 @@ import pytest
 
 from support.hermits import built
 from support.loopback import Reply
-from wearer.native import host
+from support.wearing import wear_as_json
 
 DEEP = "[" * 20_000 + "]" * 20_000
 ASKING = '{"messages": [{"role": "user", "content": %s}], "tools": [{"name": "look"}]}'
@@ -68,7 +68,7 @@ def test_an_object_from_a_program(engine, warm_page, model, option, code, named)
         value = {}
         for _ in range(3000):
             value = {"format": 1, "id": "deep", "a": value}
-        result = host.wear({"brain": model.brain, option: value})
+        result = wear_as_json({"brain": model.brain, option: value})
     else:
         script = """async ([option, brain]) => {
           let value = {};

@@ -9,8 +9,8 @@ from google.genai.types import FinishReason
 from support.hermits import built
 from support.loopback import Reply
 from support.sdks import SDKS, AnthropicSdk, ChatSdk, GeminiSdk, ResponsesSdk
+from support.wearing import wear_as_json
 from wearer.brains.dialects import DIALECTS
-from wearer.native import host
 
 GO = {"role": "user", "content": "Go."}
 CALL = {"name": "look up", "args": {"n": 2}}
@@ -54,7 +54,7 @@ def ask(server, publisher):
     def run(*requests, card=None, **brain):
         args = [f"infer:{each if isinstance(each, str) else json.dumps(each)}" for each in requests]
         published = publisher.publish(built("puppet"), **(card or {}))
-        result = host.wear({"card": published, "args": args, "brain": server.brain | brain})
+        result = wear_as_json({"card": published, "args": args, "brain": server.brain | brain})
         assert result["status"] == "done", result["error"]
         return result["proof"]["steps"]
 

@@ -12,6 +12,7 @@ from support.providers import PROVIDERS
 from wearer.brains.choice import read_brain
 from wearer.cards import roster
 from wearer.cards.card import Card, read_card, rows_in
+from wearer.cards.tools import as_tools
 from wearer.imports.infer import Infer
 from wearer.policy.consent import describe
 from wearer.ports import Ports, Response
@@ -66,7 +67,7 @@ def cards(pick):
     for row in rows_in(text, "The card"):
         card = read_card(row, "https://index.test/api/functions")
         assert read_card(card.essentials()).essentials() == card.essentials()
-        return [describe(card, FETCHER), roster.changes(read_card(CARD), card), roster.as_tools([card])]
+        return [describe(card, FETCHER), roster.changes(read_card(CARD), card), as_tools([card])]
 
 
 def proofs(pick):

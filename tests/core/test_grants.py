@@ -42,7 +42,10 @@ def test_scheme_host_and_port_must_match(host, url, covered):
     ],
 )
 def test_the_grant_is_what_both_name(declared, wanted, granted):
-    assert list(map(str, grant(Card("x", "", (), domains=tuple(declared)), wanted)[0])) == granted
+    assert (
+        list(map(str, grant(Card("x", "", (), domains=tuple(declared)), map(read_host, wanted))[0]))
+        == granted
+    )
 
 
 @pytest.mark.parametrize(

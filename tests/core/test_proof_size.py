@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from wearer.native import host
+import wearer
+from support.wearing import wear_as_json
 from wearer.runs import journal, proof
 
 LIMIT = 4 << 20
@@ -23,8 +24,8 @@ def low_limit(monkeypatch):
 )
 def test_a_run_ends_before_its_proof_is_too_large_to_verify(puppet, model, tmp_path, args, reply):
     model.answer = lambda prompt: reply
-    result = host.wear({"card": puppet, "args": args, "brain": model.brain})
+    result = wear_as_json({"card": puppet, "args": args, "brain": model.brain})
     assert (result["status"], result["error"]["code"]) == ("failed", "proof_too_large")
     assert len(result["proof"]["steps"]) == len(model.prompts)
     (tmp_path / "a.run.json").write_text(json.dumps(result["proof"], indent=1))
-    assert host.verify(tmp_path / "a.run.json", {})["ok"]
+    assert wearer.verify(tmp_path / "a.run.json").ok

@@ -8,7 +8,7 @@ import pytest
 
 import wearer
 from support.hermits import ROOT, built, guest, sha256
-from wearer.native import engine, host
+from wearer.native import engine
 
 MANUAL = "".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in ("python", "agents", "roster"))
 EXAMPLES = re.findall(r"^```python\n(.*?)^```", MANUAL, re.M | re.S)
@@ -101,7 +101,7 @@ def test_a_shell_is_given_as_bytes_or_a_path_and_held_to_its_hash(tmp_path):
     result = wearer.wear(shell=shell, **options)
     assert result.stdout == wearer.wear(tmp_path / "p.wasm", **options).stdout == "hi\n"
     assert wearer.verify(result.proof, hash="0" * 64).code == "hash_mismatch"
-    assert host.wear({"shell": tmp_path / "p.wasm", "hash": "0" * 64})["error"]["code"] == "hash_mismatch"
+    assert wearer.wear(shell=tmp_path / "p.wasm", hash="0" * 64).error.code == "hash_mismatch"
     assert wearer.verify(None).code == "bad_proof"
 
 

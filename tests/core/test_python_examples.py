@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+import wearer
 from scripts.python_examples import Misfit, gather
-from wearer.native.host import verify
 from wearer.site.catalogue import read_catalogue
 
 SCRIPT = """import random, sys
@@ -34,7 +34,7 @@ def test_a_recording_is_a_real_run_with_the_same_bytes_in_each_build(build):
     proof = json.loads(files["recording"].content)
     assert proof["steps"][0]["request"].strip() == "An invented paper."
     assert proof["steps"][0]["by"] == "a script of model-written replies"
-    assert verify(proof, {"shell": files["url"].content})["ok"]
+    assert wearer.verify(proof, shell=files["url"].content).ok
     assert build('replies = ["Read."]', "again", "empty-cache") == files
     assert b"Changed." in build('replies = ["Changed."]', "edited")["recording"].content
 

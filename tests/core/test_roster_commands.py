@@ -87,7 +87,7 @@ def test_a_mount_brings_its_hosts_files_readings_secrets_and_budgets(cli, serve,
     assert TOKEN not in cli("roster", "--json").out
     assert not any(TOKEN.encode() in path.read_bytes() for path in home.glob("runs.sqlite*"))
     monkeypatch.delenv("API_TOKEN")
-    assert "API_TOKEN, which is not set" in cli("run", "guest", "say:a", status=1).err
+    assert "“API_TOKEN”, which is not set" in cli("run", "guest", "say:a", status=1).err
 
 
 def test_a_resumed_run_gets_its_secret_only_while_it_is_mounted(cli, serve, monkeypatch):

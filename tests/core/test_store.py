@@ -8,7 +8,6 @@ import pytest
 
 import wearer
 from support.hermits import ROOT, built
-from wearer.native import host
 
 
 def answering(*replies):
@@ -37,7 +36,6 @@ def test_each_step_is_committed_before_the_hermit_goes_on_and_only_the_owner_rea
 
 def test_nothing_is_written_unless_a_run_is_to_be_kept(puppet, model, home):
     assert wearer.wear(puppet, "infer:a", brain=model.brain, keep=False).run is None
-    assert host.wear({"card": puppet, "task": "infer:a", "brain": model.brain})["status"] == "done"
     assert wearer.history() == []
     assert not home.exists()
 

@@ -15,8 +15,8 @@ import pytest
 from support.hermits import built
 from support.loopback import Loopback, Reply
 from support.memory import measured
+from support.wearing import wear_as_json
 from wearer.companion.relay import Relay
-from wearer.native import host
 from wearer.native.transport import HttpxTransport
 from wearer.ports import NoResponse, Request
 
@@ -92,10 +92,10 @@ def test_a_huge_reply_is_refused_in_little_memory(kind):
 def test_every_caller_says_that_it_is_too_large(kind, publisher, model):
     with sending(*HUGE[kind]()) as url:
         options = {"card": publisher.publish(built("puppet")), "brain": model.brain}
-        asked = host.wear({**options, "args": ["infer:hi"], "brain": {**model.brain, "url": url}})
-        got = host.wear({**options, "args": [f"get:{url}/"], "grants": {"http_get": [url]}})
+        asked = wear_as_json({**options, "args": ["infer:hi"], "brain": {**model.brain, "url": url}})
+        got = wear_as_json({**options, "args": [f"get:{url}/"], "grants": {"http_get": [url]}})
         card = {"id": "big", "url": f"{url}/big.wasm", "content_hash": "sha256:" + "0" * 64}
-        fetched = host.wear({**options, "card": card})
+        fetched = wear_as_json({**options, "card": card})
         relayed = Relay([url], [], HttpxTransport()).fetch(
             {"url": url, "headers": {}, "timeout": 30, "limit": 1 << 20}
         )

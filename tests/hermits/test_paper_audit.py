@@ -10,7 +10,7 @@ from hermit.testing import call
 from support.europe_pmc import TOO_FAST, MockEuropePmc, article, preprint, record
 from support.hermits import ROOT
 from support.loopback import Reply
-from wearer.native import host
+from support.wearing import wear_as_json
 from wearer.native.packing import pack_script
 
 FOLDER = ROOT / "hermits/paper-audit"
@@ -54,7 +54,7 @@ def pmc(packed):
 def wear(packed, pmc, model):
     model.answer = lambda prompt: "Read."
     hermit = {"card": packed[0].card, "shell": packed[0].shell, "brain": model.brain}
-    return lambda *args: host.wear({**hermit, "args": list(args), "grants": {"http_get": [pmc.url]}})
+    return lambda *args: wear_as_json({**hermit, "args": list(args), "grants": {"http_get": [pmc.url]}})
 
 
 def report(result):

@@ -9,7 +9,7 @@ from scripts import toolchains
 from support.hermits import ROOT, built
 from support.ollama import free_port, real_ollama
 from support.pages import open_card, output, status, use_model, wear_it, who_answers
-from wearer.native import host
+from support.wearing import wear_as_json
 from wearer.native.packing import pack_script
 
 pytestmark = [pytest.mark.real_model, pytest.mark.first_visit]
@@ -107,7 +107,7 @@ def test_ollamas_refusal_of_tools_puts_them_in_the_prompt(ollama, publisher):
     }
     brain = {"kind": "openai", "url": ollama.url, "model": ollama.model, "preset": "ollama"}
     card = publisher.publish(built("puppet"))
-    result = host.wear({"card": card, "args": [f"infer:{json.dumps(request)}"], "brain": brain})
+    result = wear_as_json({"card": card, "args": [f"infer:{json.dumps(request)}"], "brain": brain})
     assert result["status"] == "done" and "they went in the prompt" in result["warnings"][0]
 
 
@@ -122,7 +122,7 @@ def test_a_conversation_larger_than_ollamas_default_context_is_read_whole_or_pau
     with real_ollama() as server:
         brain = {"kind": "openai", "url": server.url, "model": server.model}
         requests = [conversation(times) for times in (1, 2, 240, 500)]
-        result = host.wear({"card": card, "args": requests, "brain": brain})
+        result = wear_as_json({"card": card, "args": requests, "brain": brain})
     one, two, large = (step["notes"]["tokens_in"] for step in result["proof"]["steps"])
     # The two short ones give the size of a repeat, so this count holds the first message too.
     assert large == one + 239 * (two - one) > 4096
@@ -141,15 +141,15 @@ def test_the_page_gives_ollama_a_context_that_fits(page, site, publisher):
 def test_a_reply_that_ollama_cuts_pauses(ollama, publisher):
     brain = {"kind": "openai", "url": ollama.url, "model": ollama.model, "preset": "ollama", "max_tokens": 4}
     card = publisher.publish(built("puppet"))
-    result = host.wear({"card": card, "args": ["infer:Tell me a long story."], "brain": brain})
+    result = wear_as_json({"card": card, "args": ["infer:Tell me a long story."], "brain": brain})
     assert (result["error"]["code"], result["stdout"]) == ("reply_cut", "")
 
 
 def accepting_cuts(options):
     """The model rambles until its recipe's limit stops it."""
-    result = host.wear(options)
+    result = wear_as_json(options)
     while result["status"] == "paused" and result["error"]["code"] == "reply_cut" and result.get("held"):
-        result = host.wear({**options, "resume": result["proof"], "accept": result["held"]})
+        result = wear_as_json({**options, "resume": result["proof"], "accept": result["held"]})
     return result
 
 

@@ -58,7 +58,7 @@ export type Code =
   | "model_refused"
   | "model_unreachable"
   | "mount_changed"
-  | "needs_person"
+  | "new_run_needed"
   | "newer_format"
   | "no_card"
   | "no_cards"
@@ -127,6 +127,26 @@ export interface Document {
 
 export type Capability = "infer" | "http_get" | "query";
 
+/** What a run gets. Its host stores this with it, and one from an earlier release may lack any key. */
+export interface Terms {
+  /** Null if it needs none. */
+  model: string | null;
+  hosts: string[];
+  /** As the wearer named them. */
+  approvals: Record<string, Mode>;
+  /** As they hold, for each import and each granted host. */
+  modes: Record<string, Mode>;
+  /** Until when a scope needs no asking, whose mode is to ask. */
+  remembered: Record<string, number>;
+  private: boolean;
+  files: FileTerms[];
+  secret_hosts: string[];
+  budget: Budget;
+  pay?: Pay;
+  /** About what it was given. Those about its steps follow from them. */
+  warnings: string[];
+}
+
 /** Stored beside a step, and no part of its proof. */
 export interface PrivateNotes {
   reasoning?: string;
@@ -191,8 +211,8 @@ export interface StartEvent {
   steps: Step[];
   end: End | null;
   type: "start";
-  /** About what it was given. */
-  warnings: string[];
+  /** Null in a replay. */
+  terms: Terms | null;
 }
 
 export interface KeptEvent {
@@ -338,6 +358,7 @@ export interface Sheet {
   wants_secret_as_text: boolean;
   /** The publisher's word, in a sentence. Empty if the card has none. */
   price?: string;
+  takes_follow_ups: boolean;
   example_dataset: string;
   recording: string;
   budget: BudgetAdvice;
@@ -811,6 +832,12 @@ export interface Notebook {
   today: string;
 }
 
+/** A brain that the host asks for each reply: a function, a person or a command. */
+export interface AskedBrain {
+  kind: "asked";
+  name: string;
+}
+
 export interface Budget {
   seconds?: number;
   memory_mb?: number;
@@ -818,35 +845,6 @@ export interface Budget {
   http_calls?: number;
   query_calls?: number;
   output_mb?: number;
-}
-
-/** All that the core needs to know to begin a run. */
-export interface Choices {
-  /** Their text goes after the task. A flagged one is refused. */
-  notes?: Note[];
-  /** An ended run, whose task and answer go before the task. */
-  follow?: Proof;
-  task?: string;
-  args?: string[];
-  secrets?: Secret[];
-  /** By import or host. What is granted and not named is allowed. */
-  approvals?: Record<string, Mode>;
-  /** The task or data is the wearer's own, so a host that is not named is asked for. */
-  private?: boolean;
-  /** Those of the document that the task was read from. */
-  warnings?: string[];
-  rewind?: Rewind;
-  /** The reply that the resumed run holds, to go on with as it is. */
-  accept?: Step;
-  /** Overrules the guesses about the files in `grants.query`. */
-  reading?: Readings;
-  budget?: Budget;
-  brain?: Endpoint | AskedBrain | null;
-  grants?: HostGrants;
-  remembered?: RememberedGrant[];
-  pay?: Pay | null;
-  /** The hash of each mounted id. */
-  mounted?: Record<string, string>;
 }
 
 export interface Endpoint {
@@ -871,6 +869,10 @@ export interface Giving {
   follow?: Proof;
 }
 
+export interface HostGrants {
+  http_get?: string[];
+}
+
 export type Readings = FileReading | (FileReading | null)[];
 
 /** Names a hermit. */
@@ -883,6 +885,39 @@ export interface Reference {
   hash?: string;
   /** If the card's address fails, take the same bytes from wherever they are. */
   anywhere?: boolean;
+}
+
+/** The options of `wear` that are the same in every language. */
+export interface RunOptions {
+  /** Their text goes after the task. A flagged one is refused. */
+  notes?: Note[];
+  /** An ended run, whose task and answer go before the task. */
+  follow?: Proof;
+  task?: string;
+  args?: string[];
+  secrets?: Secret[];
+  /** By import or host. What is granted and not named is allowed. */
+  approvals?: Record<string, Mode>;
+  /** The task or data is the wearer's own, so a host that is not named is asked for. */
+  private?: boolean;
+  /** Those of the document that the task was read from. */
+  warnings?: string[];
+  rewind?: Rewind;
+  /** The reply that the resumed run holds, to go on with as it is. */
+  accept?: Step;
+  /** Overrules the guesses about the files in `grants.query`. */
+  reading?: Readings;
+  budget?: Budget;
+}
+
+/** The most that may be spent. Only the wearer sets it: never a card, a proof, a link or a caller. */
+export interface Pay {
+  /** In USDC, by x402. */
+  dollars?: string | number;
+  /** Over Lightning, by L402. */
+  sats?: string | number;
+  /** Runs that name the same account share the limit. By default a run has its own. */
+  account?: string;
 }
 
 export interface Bundle {
@@ -1077,6 +1112,13 @@ export interface ConnectInput {
   think: boolean;
 }
 
+/** What the page keeps beside the proof that is resumed. */
+export interface Stored {
+  private: boolean;
+  warnings: string[];
+  notes: PrivateNotes[];
+}
+
 export interface RunInput {
   indexes: string[];
   /** What relative addresses start from. */
@@ -1111,16 +1153,15 @@ export interface RunInput {
   /** Overrules the guesses about the files in `grants.query`. */
   reading?: Readings;
   budget?: Budget;
-  brain?: Endpoint | AskedBrain | null;
-  grants?: HostGrants;
-  remembered?: RememberedGrant[];
-  pay?: Pay | null;
-  /** The hash of each mounted id. */
-  mounted?: Record<string, string>;
   files: AttachedFile[];
+  brain?: Endpoint | AskedBrain | null;
+  grants: HostGrants;
+  pay?: Pay | null;
+  remembered: RememberedGrant[];
+  /** The hash of each mounted id. */
+  mounted: Record<string, string>;
+  stored?: Stored;
   keep: boolean;
-  /** Those stored with the run that is resumed. */
-  private_notes: PrivateNotes[];
 }
 
 export interface ReplayInput {
@@ -1276,6 +1317,7 @@ export interface Operations {
   reply_form: { input: ExchangeInput; result: ReplyForm };
   write_reply: { input: EnteredInput; result: string };
   connect: { input: ConnectInput; result: Connection };
+  terms: { input: RunInput; result: Terms };
   prepare: { input: RunInput; result: null };
   run: { input: RunInput; result: Ending };
   replay: { input: ReplayInput; result: ReplayEnding };
@@ -1290,25 +1332,9 @@ export interface Operations {
   tools: { input: ToolsInput; result: ToolDeclaration[] };
 }
 
-/** The most that may be spent. Only the wearer sets it: never a card, a proof, a link or a caller. */
-export interface Pay {
-  /** In USDC, by x402. */
-  dollars?: string | number;
-  /** Over Lightning, by L402. */
-  sats?: string | number;
-  /** Runs that name the same account share the limit. By default a run has its own. */
-  account?: string;
-}
-
 export type Mode = "allow" | "ask" | "deny";
 
 export type Dialect = "openai" | "responses" | "anthropic" | "gemini";
-
-/** A brain that the host asks for each reply: a function, a person or a command. */
-export interface AskedBrain {
-  kind: "asked";
-  name: string;
-}
 
 export interface Secret {
   host: string;
@@ -1326,41 +1352,9 @@ export interface Rewind {
   reply?: string;
 }
 
-export interface HostGrants {
-  http_get?: string[];
-}
-
-/** The options of `wear` that are the same in every language. */
-export interface RunOptions {
-  /** Their text goes after the task. A flagged one is refused. */
-  notes?: Note[];
-  /** An ended run, whose task and answer go before the task. */
-  follow?: Proof;
-  task?: string;
-  args?: string[];
-  secrets?: Secret[];
-  /** By import or host. What is granted and not named is allowed. */
-  approvals?: Record<string, Mode>;
-  /** The task or data is the wearer's own, so a host that is not named is asked for. */
-  private?: boolean;
-  /** Those of the document that the task was read from. */
-  warnings?: string[];
-  rewind?: Rewind;
-  /** The reply that the resumed run holds, to go on with as it is. */
-  accept?: Step;
-  /** Overrules the guesses about the files in `grants.query`. */
-  reading?: Readings;
-  budget?: Budget;
-}
-
-/** What a stored run remembers of the wearer's choices. Never a key or a secret. */
-export interface KeptTerms {
-  hosts?: string[];
-  private?: boolean;
-  /** About what it was given. Those about its steps follow from them. */
-  warnings?: string[];
-  budget?: Budget;
-  approvals?: Record<string, Mode>;
+export interface FileTerms {
+  name: string;
+  reading: FileReading;
 }
 
 export type Currency = "dollars" | "sats";

@@ -45,6 +45,7 @@ export type {
   Step,
   Table,
   TableReading,
+  Terms,
   Verdict,
   WearEvent,
 } from "./shapes";
@@ -141,7 +142,7 @@ export interface RunSummary
   head: string;
   steps: number;
   status: shapes.Status | "unfinished";
-  terms: shapes.KeptTerms & { pay?: shapes.Pay };
+  terms: Partial<shapes.Terms>;
   /** The beginning of its output. */
   gist: string;
   updated: number;

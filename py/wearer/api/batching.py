@@ -10,28 +10,25 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from wearer.api.answers import Answers, Brain, require_function
+from wearer.api.options import Grants, checked_signal, request_from
 from wearer.api.results import Error, as_error
-from wearer.api.wearing import Grants, _checked, _listed, read_grants
 from wearer.batches import tasks as reading_tasks
 from wearer.batches.tasks import Entry, Notify, file_digest, keyed
 from wearer.datasets.choices import listed, read_choices
 from wearer.datasets.reading import counted
 from wearer.errors import Code, Refused, WrongCall, quoted
-from wearer.native import host
-from wearer.native.choices import LocalChoices
-from wearer.native.naming import CardName, File, named, text_of
-from wearer.native.obtaining import obtain
+from wearer.native.caller import Caller
+from wearer.native.naming import CardName, File, read_name, text_of
 from wearer.native.places import home
-from wearer.native.roster import as_mounted, require_as_mounted, under_mount
-from wearer.native.store import Store
+from wearer.native.session import Session
 from wearer.policy.money import read_limit
 from wearer.ports import Json
-from wearer.runs.wearing import read_args
+from wearer.shapes.events import Listener, unheard
 from wearer.shapes.hermits import FileReading
-from wearer.shapes.options import BudgetJson, Choices, EndpointJson, Readings
+from wearer.shapes.options import BudgetJson, EndpointJson, Readings
 from wearer.shapes.payments import PayJson
 
 DEFAULT_CONCURRENCY = 4
@@ -78,7 +75,7 @@ def batch(
     executor: Executor | None = None,
     retry_failed: bool = False,
     progress: bool = False,
-    on_event: host.Listener | None = None,
+    on_event: Listener | None = None,
     signal: threading.Event | None = None,
 ) -> BatchResult:
     """Wears a hermit for each task, and writes a line of JSON for each to `out`. Call it again to go on.
@@ -89,6 +86,7 @@ def batch(
     from tqdm import tqdm
 
     from wearer.batches.dispatch import Dispatch, still_to_do
+    from wearer.batches.identity import identity, recorded_files
     from wearer.batches.results import Batch, open_results, set_aside_path
     from wearer.batches.worker import Job, Workplace, without_keys
 
@@ -97,49 +95,38 @@ def batch(
         raise WrongCall(f"`concurrency` must be a whole number from 1 to {MAX_CONCURRENCY:,}.")
     if executor is not None and not hasattr(executor, "submit"):
         raise WrongCall("`executor` must be a concurrent.futures.Executor.")
-    if not (isinstance(secrets, list | None) and all(isinstance(each, dict) for each in secrets or [])):
-        raise WrongCall("`secrets` must be a list of dicts.")
     if not (text_of(out, "out") and isinstance(column, str)):
         raise WrongCall("`out` must name a file, and `column` a column.")
-    signal, answers = _checked(signal) or threading.Event(), Answers(brain if callable(brain) else None, None)
-    path, notify = Path(out).resolve(), _notifier(on_event or host.unheard)
-    after = read_args(cast(Choices, {"args": _listed(args)}))
-    choices: LocalChoices = {
-        "brain": {"kind": "asked", "name": getattr(brain, "label", "")} if callable(brain) else brain,
-        "grants": read_grants(grants),
-        "reading": _listed(reading),
-        "secrets": secrets or [],
-        "budget": budget,
-        "pay": pay,
-    }
+    signal, answers = (
+        checked_signal(signal) or threading.Event(),
+        Answers(brain if callable(brain) else None, None),
+    )
+    path, notify = Path(out).resolve(), _notifier(on_event or unheard)
+    request = request_from(
+        args=args, brain=brain, grants=grants, reading=reading, secrets=secrets, budget=budget, pay=pay
+    )
     if read_limit(pay):
         _require_this_computer(executor)
-        choices["ledger_home"] = home()
-    with Store() as store:
-        naming, mount = as_mounted(named(card, index, shell, hash), store)
-    if mount:
-        # By their variables' names, as each worker reads its own environment.
-        choices = under_mount(choices | {"secrets": secrets or mount.secrets}, mount)
-    data = choices["grants"]["query"] = [file.absolute() for file in choices["grants"].get("query", [])]
+    with Session(Caller()) as session:
+        terms = session.terms(read_name(card, index, shell, hash), request)
+    after, digests = (
+        list(terms.task.args),
+        [file_digest(Path(file.place)) for file in terms.settings.data or ()],
+    )
     entries = _entries(tasks, column, read_choices(tasks_reading), {path, set_aside_path(path)}, notify)
-    digests = [file_digest(file) for file in data]
     rows = keyed(entries, [after, sorted(digests)])
     if not rows:
         raise Refused(Code.BAD_BATCH, "There are no tasks. Give a table with rows, or a folder with files.")
     _note_renamed(rows[0].columns, notify)
-    with Store() as store:
-        the_card, the_shell = obtain(naming, store)
-        require_as_mounted(the_card, store)
-    workplace = Workplace(the_card, the_shell, choices, notify)
-    if executor is None:
-        workplace.prepare()
-    files = workplace.files(digests)
-    whole = Batch(the_shell.digest, workplace.identity(after, files), rows)
-
+    files = recorded_files(terms, digests)
     with ExitStack() as stack:
-        results = stack.enter_context(open_results(path, whole, notify))
-        if pay and pay.get("account") is None:
-            choices["pay"] = workplace.choices["pay"] = {**pay, "account": f"batch {results.id}"}
+        workplace = Workplace(terms, notify)
+        if executor is None:
+            workplace.prepare()
+        results = stack.enter_context(
+            open_results(path, Batch(terms.shell.digest, identity(terms, files), rows), notify)
+        )
+        workplace.share_limit(f"batch {results.id}")
         to_do = still_to_do(rows, results, retry_failed)
         _note_other_models(
             [line.model for line in results.lines.values() if line.finished], workplace.model, notify
@@ -159,8 +146,16 @@ def batch(
             bar.set_postfix_str(f"{missed:,} not done" if missed else "", refresh=False)
             bar.update()
 
-        job = Job(results.id, os.urandom(8).hex(), the_card, without_keys(choices), files, answers)
-        dispatch = Dispatch(job, workplace, the_shell.data, after, rows, results, executor, notify, on_line)
+        job = Job(
+            results.id,
+            os.urandom(8).hex(),
+            terms.card,
+            without_keys(workplace.request),
+            files,
+            answers,
+            home(),
+        )
+        dispatch = Dispatch(job, workplace, terms.shell.data, after, rows, results, executor, notify, on_line)
         reason = dispatch.run(iter(to_do), concurrency, signal)
     counts = Counter(line.status for line in results.lines.values())
     warned = sum(line.warned for line in results.lines.values())
@@ -212,7 +207,7 @@ def _note_other_models(finished: list[str], chosen: str | None, notify: Notify) 
         )
 
 
-def _notifier(listener: host.Listener) -> Notify:
+def _notifier(listener: Listener) -> Notify:
     """Many runs say the same thing. It is passed on once, and clear of the progress bar."""
     from tqdm import tqdm
 

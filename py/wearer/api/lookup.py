@@ -1,8 +1,7 @@
 """Learning about hermits without running them."""
 
 from wearer.cards.card import Card
-from wearer.native.choices import LocalChoices
-from wearer.native.naming import CardName, File, Untrusted, named, text_of
+from wearer.native.naming import CardName, File, Name, Untrusted, read_name, text_of
 from wearer.native.obtaining import indexes, obtain
 from wearer.native.roster import as_mounted
 from wearer.native.store import Store
@@ -25,10 +24,10 @@ def inspect(
     hash: str | None = None,
 ) -> Sheet:
     """Verifies a hermit, and gives the facts on its consent sheet. Raises WearerError."""
-    return describe(*verified(named(card, index, shell, hash)))
+    return describe(*verified(read_name(card, index, shell, hash)))
 
 
-def verified(choices: LocalChoices) -> tuple[Card, Shell]:
+def verified(name: Name) -> tuple[Card, Shell]:
     """The hermit that `wear` would run."""
     with Store() as store:
-        return obtain(as_mounted(choices, store)[0], store)
+        return obtain(as_mounted(name, store)[0], store)

@@ -1,24 +1,26 @@
 """The roster: hermits that are verified once, and kept under WEARER_HOME with what they may use."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
 from wearer.api.answers import require_function
-from wearer.api.wearing import Grants, read_grants
+from wearer.api.options import Grants, request_from
 from wearer.cards import roster
 from wearer.cards.card import Card, read_card, read_digest, safe_id
 from wearer.errors import Code, Refused, WrongCall, quoted
-from wearer.native import host
-from wearer.native.choices import LocalChoices
+from wearer.native.data_files import preview
 from wearer.native.mount import Mount, NamedSecret, with_value
-from wearer.native.naming import CardName, File, named
+from wearer.native.naming import CardName, File, Name, read_name
 from wearer.native.obtaining import indexes, obtain
 from wearer.native.roster import address_again, as_mounted
 from wearer.native.store import Store
-from wearer.policy.budget import read_budget
 from wearer.policy.credentials import read_secrets
-from wearer.policy.grants import Host, covering, grant, wearers_host
-from wearer.ports import Json, now_ms
+from wearer.policy.grants import Host, covering, wearers_host
+from wearer.ports import now_ms
+from wearer.runs.settings import Settings
+from wearer.runs.terms import merge
+from wearer.shapes.events import Listener, unheard
 from wearer.shapes.hermits import Change, Recheck
 from wearer.shapes.options import BudgetJson, Readings
 from wearer.shells.shell import Shell
@@ -34,40 +36,38 @@ def mount(
     index: File | None = None,
     shell: File | bytes | None = None,
     hash: str | None = None,
-    on_event: host.Listener | None = None,
+    on_event: Listener | None = None,
 ) -> Mount:
     """Verifies a hermit and keeps it, in place of any mount with its id. Raises WearerError.
 
     A secret has `variable`, the name of an environment variable, where `wear` takes `value`.
     """
     require_function(on_event, "on_event")
-    wanted, secrets = read_grants(grants), _checked(secrets)
-    read_budget(budget)
+    secrets = _checked(secrets)
+    wanted = request_from(grants=grants, reading=reading, budget=budget)
     with Store() as store:
         earlier = store.mounts()
-        verified, code = obtain(_asked_again(named(card, index, shell, hash), store), store)
-        hosts, unasked = grant(verified, wanted.get("http_get"))
-        notices = [f"{each} was not granted, as the card does not ask for it." for each in unasked]
-        notices += _not_imported(wanted, code) + _replacing(earlier.get(verified.id), verified)
-        hosts = hosts if "http_get" in code.capabilities else []
-        notices += _never_sent(secrets, hosts)
-        files = wanted.get("query", []) if "query" in code.capabilities else []
-        if files:
-            host.preview({"grants": {"query": files}, "reading": reading})  # fails now, and not in a run
+        verified, code = obtain(_asked_again(read_name(card, index, shell, hash), store), store)
+        terms = merge(verified, code, replace(wanted, brain=None))
+        notices = [f"{each} was not granted, as the card does not ask for it." for each in terms.unasked]
+        notices += _not_imported(wanted.settings, code) + _replacing(earlier.get(verified.id), verified)
+        notices += _never_sent(secrets, terms.hosts)
+        if terms.data:
+            preview(terms.data, wanted.settings.reading)  # fails now, and not in a run
         entry = Mount(
             id=safe_id(verified.id),  # any other could pass for a path or an address
             hash=verified.content_hash,
             card=verified.to_json(),
             source=verified.source,
-            grants={"http_get": list(map(str, hosts)), "query": [str(path.absolute()) for path in files]},
-            reading=reading if files else None,
+            grants={"http_get": list(map(str, terms.hosts)), "query": [file.place for file in terms.data]},
+            reading=wanted.settings.reading if terms.data else None,
             secrets=secrets,
             budget=cast(BudgetJson, dict(budget or {})),
             mounted_ms=now_ms(),
         )
         store.mount(entry, code)
     for message in notices:
-        (on_event or host.unheard)({"type": "notice", "message": message})
+        (on_event or unheard)({"type": "notice", "message": message})
     return entry
 
 
@@ -106,15 +106,15 @@ def _card_of(entry: Mount) -> Card:
     return read_card(entry.card, entry.source)
 
 
-def _asked_again(choices: LocalChoices, store: Store) -> LocalChoices:
+def _asked_again(name: Name, store: Store) -> Name:
     """A mounted id is looked up where it came from, as another index may give that id to anybody."""
-    kept, entry = as_mounted(choices, store)
-    if entry is None or choices["index"]:
-        return choices
+    kept, entry = as_mounted(name, store)
+    if entry is None or name.index:
+        return name
     address = address_again(_card_of(entry))
-    if address is None or read_digest(choices["hash"]) == entry.hash:
+    if address is None or read_digest(name.hash) == entry.hash:
         return kept
-    return named(address, None, choices["shell"], choices["hash"])
+    return read_name(address, None, name.shell, name.hash)
 
 
 def _checked(secrets: list[NamedSecret] | None) -> list[NamedSecret]:
@@ -133,12 +133,13 @@ def _checked(secrets: list[NamedSecret] | None) -> list[NamedSecret]:
     return [secret.copy() for secret in secrets or ()]
 
 
-def _not_imported(wanted: Json, shell: Shell) -> list[str]:
-    unused = [name for name, given in wanted.items() if given and name not in shell.capabilities]
+def _not_imported(wanted: Settings, shell: Shell) -> list[str]:
+    grants = {"http_get": wanted.hosts, "query": wanted.data}
+    unused = [name for name, given in grants.items() if given and name not in shell.capabilities]
     return [f"Nothing was granted for {name}, as the hermit does not import it." for name in unused]
 
 
-def _never_sent(secrets: list[NamedSecret], hosts: list[Host]) -> list[str]:
+def _never_sent(secrets: list[NamedSecret], hosts: Sequence[Host]) -> list[str]:
     origins = [wearers_host(secret["host"]).origin for secret in secrets]
     unused = [origin for origin in origins if not covering(hosts, origin)]
     return [f"The secret for {origin} will not be sent, as that host is not granted." for origin in unused]

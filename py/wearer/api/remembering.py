@@ -5,16 +5,17 @@ from datetime import date
 
 from wearer.api.wearing import NoteName
 from wearer.errors import WrongCall
-from wearer.native import host
-from wearer.native.keeping import restored
+from wearer.native.naming import Name
 from wearer.native.notebook import bundled, named_notes, notebook
+from wearer.native.records import Record
 from wearer.native.store import Store
+from wearer.native.verification import verify
 from wearer.notes.flags import reviewed
 from wearer.notes.keeping import keep
 from wearer.notes.offering import offered
 from wearer.runs import citations
-from wearer.runs.giving import picked
 from wearer.runs.proof import read_proof
+from wearer.runs.request import picked
 from wearer.shapes.notes import Note, NoteRequest
 
 
@@ -32,7 +33,7 @@ def keep_note(
         stored = store.read(run)
         # The runs behind it are held against its citations, and not replayed again.
         _, journal = read_proof(bundled(stored.proof, store))
-        verdict = host.verify(dict(stored.proof), restored({}, stored.terms), store)
+        verdict = verify(Record(stored.proof, stored=stored), Name(), store)
         day = f"{until:%Y-%m-%d}" if isinstance(until, date) else until
         request: NoteRequest = {"step": step, "passage": passage, "until": day, "replaces": older}
         note = keep(journal, verdict, {**request, "kept": store.notes()})

@@ -12,11 +12,11 @@ from wearer.api.answers import ReadsRequests
 from wearer.api.results import Result, Turn, as_error
 from wearer.api.wearing import wear
 from wearer.errors import Code, Paused, Refused, WearerError, WrongCall
-from wearer.native.host import Listener, not_begun, unheard
-from wearer.native.keeping import only_process, secrets_again
+from wearer.native.keeping import only_process
 from wearer.native.naming import CardName
 from wearer.native.store import Store, StoredRun
-from wearer.shapes.events import WearEvent
+from wearer.runs.run import not_begun
+from wearer.shapes.events import Listener, WearEvent, unheard
 from wearer.shapes.needs import ReplyNeed
 from wearer.shapes.records import BY_CALLER, Proof
 from wearer.shapes.steps import Exchange
@@ -97,8 +97,7 @@ def _go_on(run: str, caller_for: Callable[[StoredRun], "_Caller"], options: dict
         with only_process(run):
             stored = _stored(run)
             caller = caller_for(stored)
-            secrets = options.get("secrets") or secrets_again(stored)
-            return _advance(caller, **{**options, "resume": run, "secrets": secrets})
+            return _advance(caller, **{**options, "resume": run})
     except Refused as error:
         return refusal(error, known)
 

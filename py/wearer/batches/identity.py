@@ -9,10 +9,23 @@ import json
 from collections.abc import Iterable, Sequence
 
 from wearer.native.store import StoredRun
+from wearer.runs.terms import Terms
 from wearer.shapes.hermits import DataFile
 
 
-def identity(
+def identity(terms: Terms, files: Iterable[DataFile]) -> str:
+    return _digest(terms.task.args, files, map(str, terms.hosts), terms.secret_hosts, bool(terms.limit))
+
+
+def recorded_files(terms: Terms, digests: Sequence[str]) -> list[DataFile]:
+    """As each run will record them. A hermit that cannot query has none."""
+    return [
+        {"name": file.name, "sha256": digest, "reading": file.reading or {}}
+        for file, digest in zip(terms.data, digests, strict=False)
+    ]
+
+
+def _digest(
     args: Sequence[str],
     files: Iterable[DataFile],
     hosts: Iterable[str],
@@ -26,7 +39,7 @@ def identity(
 
 def identity_of_run(run: StoredRun) -> str:
     start, hosts = run.proof["start"], run.terms.get("hosts", [])
-    return identity(start["args"][1:], start["datasets"], hosts, start["secret_hosts"], "pay" in run.terms)
+    return _digest(start["args"][1:], start["datasets"], hosts, start["secret_hosts"], "pay" in run.terms)
 
 
 def as_read(files: Iterable[DataFile]) -> list[object]:

@@ -3,33 +3,34 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from wearer.batches.identity import as_read, identity
+from wearer.batches.identity import as_read
 from wearer.batches.lines import denials, model_named, model_of, stored_run
 from wearer.batches.pacing import PacedTransport
+from wearer.brains.choice import BrainChoice
+from wearer.brains.endpoint import read_key
 from wearer.cards.card import Card
-from wearer.datasets import Source, with_readings
-from wearer.datasets.choices import read_choices
-from wearer.errors import Code, Refused, WearerError, quoted
-from wearer.native import host
-from wearer.native.choices import LocalChoices
+from wearer.errors import Code, Refused, WearerError, WrongCall
+from wearer.native.caller import Caller
 from wearer.native.engine import WasmtimeEngine
 from wearer.native.keeping import Keeping
-from wearer.native.store import Progress, Store
+from wearer.native.mount import with_value
+from wearer.native.session import Session
+from wearer.native.store import Progress, Store, StoredRun
 from wearer.native.transport import HttpxTransport
-from wearer.policy.grants import wearers_host
 from wearer.ports import Json, Transport
-from wearer.runs.wearing import Terms
+from wearer.runs.proof import read_proof
+from wearer.runs.request import Request, Task
+from wearer.runs.run import not_begun
+from wearer.runs.terms import Earlier, Terms, merge
 from wearer.shapes.events import WearEvent
 from wearer.shapes.hermits import DataFile
 from wearer.shapes.needs import NeedJson
-from wearer.shapes.options import Choices
 from wearer.shapes.records import ResultJson
 from wearer.shells.shell import Shell
 
@@ -47,9 +48,10 @@ class Job:
     batch: str  # the same each time that the batch is run
     sitting: str  # new each time
     card: Card
-    choices: LocalChoices
+    request: Request
     files: list[DataFile]  # as they were when it began
     ask: Callable[[NeedJson], Any]
+    home: Path  # whose ledger keeps the spending limit
 
 
 class Order(NamedTuple):
@@ -79,44 +81,38 @@ class _KeepingInTurn(Keeping):
 
 
 class Workplace:
-    """What a batch's runs share within one process. Making one checks the choices, and raises WearerError."""
+    """What a batch's runs share within one process."""
 
-    def __init__(
-        self, card: Card, shell: Shell, choices: LocalChoices, notify: Callable[[str], None]
-    ) -> None:
+    def __init__(self, terms: Terms, notify: Callable[[str], None]) -> None:
         self.stop = threading.Event()
-        self.choices: LocalChoices = {**choices, "obtained": (card, shell)}
-        given = [secret for secret in choices["secrets"] if "value" in secret]
-        self._terms = Terms(card, shell, cast(Choices, {**choices, "secrets": given}))
-        endpoint = self._terms.brain and self._terms.brain.endpoint
-        self.model = model_named([self._terms.brain.name] if self._terms.brain else [])
+        self.request = Request(brain=terms.brain, settings=terms.settings)
+        self.model = model_named([terms.brain.name] if terms.brain else [])
         self.transport: Transport = HttpxTransport()
-        if endpoint:
+        if endpoint := terms.brain and terms.brain.endpoint:
             self.transport = PacedTransport(self.transport, endpoint, self.stop, notify)
+        self._terms = terms
 
-    def files(self, digests: Sequence[str]) -> list[DataFile]:
-        """The data files, as each run will record them."""
-        paths: list[Path] = self.choices["grants"]["query"]
-        if "query" not in self._terms.shell.capabilities:
-            return []
-        sources = with_readings([Source(path.name, 0, BytesIO) for path in paths], self._terms.reading)
-        return [
-            {"name": source.name, "sha256": digest, "reading": read_choices(source.reading)}
-            for source, digest in zip(sources, digests, strict=True)
-        ]
-
-    def identity(self, args: Sequence[str], files: list[DataFile]) -> str:
-        terms = self._terms
-        secret_hosts = terms.granted(
-            [str(wearers_host(each.get("host"))) for each in self.choices["secrets"]]
-        )
-        return identity(args, files, map(str, terms.hosts), secret_hosts, bool(terms.limit))
+    def share_limit(self, account: str) -> None:
+        """Unless the wearer has named an account."""
+        self._change(pay={"account": account, **self.request.settings.pay})
 
     def prepare(self) -> None:
         """What only a process that runs tasks needs to do. Raises WearerError."""
         with _preparing:
-            self.choices["secrets"] = list(map(_with_value, self.choices["secrets"]))
+            self._change(secrets=list(map(with_value, self.request.settings.secrets)))
             self._terms.shell.compiled(WasmtimeEngine(), self._terms.budget.memory_mb)
+
+    def terms(self, order: Order, stored: StoredRun | None) -> Terms:
+        """The batch's settings hold for a task that it began earlier, too."""
+        earlier = None
+        if stored:
+            earlier = Earlier(read_proof(stored.proof)[1])
+            earlier.journal.private = stored.private
+        request = replace(self.request, task=Task(() if stored else order.args, order.warnings))
+        return merge(self._terms.card, self._terms.shell, request, earlier=earlier)
+
+    def _change(self, **settings: Any) -> None:
+        self.request = replace(self.request, settings=replace(self.request.settings, **settings))
 
 
 @dataclass(frozen=True)
@@ -134,27 +130,31 @@ class Call:
 
     def wear(self) -> Report | None:
         """None asks for the shell."""
-        with Store() as store:
-            try:
-                workplace = self.workplace or self._workplace_here(store)
-                if workplace is None:
-                    return None
-                workplace.prepare()
-            except WearerError as error:
-                # Whatever its status, no task can be run.
-                return Report.of(host.not_begun(Refused(error.code, error.message)))
-            return self._run(workplace, store)
+        try:
+            workplace = self.workplace or self._workplace_here()
+            if workplace is None:
+                return None
+            workplace.prepare()
+        except WearerError as error:
+            # Whatever its status, no task can be run.
+            return Report.of(not_begun(Refused(error.code, error.message)))
+        return self._run(workplace)
 
-    def _workplace_here(self, store: Store) -> Workplace | None:
-        with _preparing:
+    def _workplace_here(self) -> Workplace | None:
+        with _preparing, Store() as store:
             held, card = _held(self.job.sitting), self.job.card
             if not held:
                 shell = Shell(self.shell) if self.shell else store.shell(card.content_hash)
                 if shell and (self.shell or shell.digest == card.content_hash):
-                    held.append(Workplace(card, shell, _with_own_key(self.job.choices), lambda message: None))
+                    held.append(
+                        Workplace(
+                            merge(card, shell, _with_key(self.job.request, os.environ.get("WEARER_KEY", ""))),
+                            lambda message: None,
+                        )
+                    )
             return held[0] if held else None
 
-    def _run(self, workplace: Workplace, store: Store) -> Report:
+    def _run(self, workplace: Workplace) -> Report:
         notices: dict[str, None] = {}
 
         def listener(event: WearEvent) -> None:
@@ -171,51 +171,43 @@ class Call:
         # The same task has the same id each time, so it finds the steps that it has already paid for.
         name = f"{self.job.batch} {self.order.key} {self.order.attempt}"
         run_id = hashlib.sha256(name.encode()).hexdigest()[:_RUN_ID_LENGTH]
-        earlier, keeping = stored_run(store, run_id), _KeepingInTurn(store, listener, run_id)
-        own: LocalChoices = {"resume": earlier.proof} if earlier else {"args": self.order.args}
-        own["warnings"] = self.order.warnings
-        caller = host.Caller(listener, self.job.ask, workplace.stop, workplace.transport)
-        ended = host.perform(workplace.choices | own, caller, store, keeping)
-        if not (proof := ended["proof"]):
-            return Report.of(ended, tuple(notices))
-        # A full disk may have taken the run's beginning and not its end.
-        kept = stored_run(store, keeping.id)
+        caller = Caller(listener, self.job.ask, workplace.stop, workplace.transport)
+        with Session(caller, self.job.home) as session:
+            earlier, keeping = (
+                stored_run(session.store, run_id),
+                _KeepingInTurn(session.store, listener, run_id),
+            )
+            try:
+                ended = session.run(workplace.terms(self.order, earlier), keeping)
+            except WrongCall:
+                raise
+            except WearerError as error:
+                ended = not_begun(error, earlier.proof if earlier else None)
+            if not (proof := ended["proof"]):
+                return Report.of(ended, tuple(notices))
+            # A full disk may have taken the run's beginning and not its end.
+            kept = stored_run(session.store, keeping.id)
         run = kept.id if kept and kept.proof["fingerprint"] == proof["fingerprint"] else None
         model = model_of(proof) or (None if proof["end"] else workplace.model)
         warnings = ended["warnings"] + denials(proof) + ([] if run else [_NOT_KEPT])
         return Report.of(ended, tuple(notices), warnings=warnings, model=model, run=run)
 
 
-def without_keys(choices: LocalChoices) -> LocalChoices:
-    brain = choices.get("brain")
-    return {
-        **choices,
-        "brain": {name: value for name, value in brain.items() if name != "key"} if brain else None,
-        "secrets": [
-            {name: value for name, value in secret.items() if name != "value"}
-            for secret in choices["secrets"]
-        ],
-    }
+def without_keys(request: Request) -> Request:
+    """Each worker reads its own environment."""
+    named = [
+        {key: each for key, each in secret.items() if key != "value"} for secret in request.settings.secrets
+    ]
+    return replace(_with_key(request, ""), settings=replace(request.settings, secrets=cast(Any, named)))
+
+
+def _with_key(request: Request, key: str) -> Request:
+    if not (isinstance(brain := request.brain, BrainChoice) and brain.endpoint):
+        return request
+    return replace(request, brain=brain._replace(endpoint=replace(brain.endpoint, key=read_key(key))))
 
 
 @lru_cache(_BATCHES_REMEMBERED)
 def _held(sitting: str) -> list[Workplace]:
     """A worker is not told that a batch has ended, so it keeps the last few."""
     return []
-
-
-def _with_own_key(choices: LocalChoices) -> LocalChoices:
-    brain = choices["brain"]
-    return {**choices, "brain": brain and {**brain, "key": os.environ.get("WEARER_KEY", "")}}
-
-
-def _with_value(secret: Json) -> Json:
-    if "value" in secret:
-        return secret
-    if not (value := os.environ.get(str(secret.get("variable", "")))):
-        raise Refused(
-            Code.BAD_SECRET,
-            f"The secret for {quoted(secret.get('host'))} needs an environment variable that is set where "
-            "the task runs. Name one, and export it for each worker.",
-        )
-    return {**secret, "value": value}

@@ -6,17 +6,18 @@ everything said before. A rewritten history, or another model, has other hashes 
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from wearer.brains.conversation import Call, Called, Conversation, Said, Turn
 from wearer.brains.loose import a_text, json_or_none
-from wearer.shapes.records import Notes, Step
+from wearer.shapes.records import Notes, Reasoning
 
 
 class Echoes:
-    def __init__(self, conversation: Conversation, steps: list[Step], answerer: str) -> None:
-        kept = {step["notes"].get("echo_for"): step["notes"].get("echo") for step in steps}
+    def __init__(self, conversation: Conversation, earlier: Iterable[Reasoning], answerer: str) -> None:
+        kept = {notes.get("echo_for"): notes.get("echo") for notes in earlier}
         self._before = hashlib.sha256(_canonical([answerer, conversation.system, conversation.tools]))
         turns: list[Turn] = []
         for turn in conversation.turns:

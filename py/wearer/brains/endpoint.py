@@ -56,8 +56,6 @@ def read_endpoint(brain: object, needs_model: bool = True) -> Endpoint:
     most = brain.get("max_tokens")
     if most is not None and not (type(most) is int and most > 0):
         raise WrongCall("`brain.max_tokens` must be a whole number above 0.")
-    if not re.fullmatch(r"[!-~]*", key.strip()):
-        raise Refused(Code.BAD_BRAIN, "The key holds a space or a character that no key has. Copy it again.")
     workspace = brain.get("workspace") or ""
     if not (isinstance(workspace, str) and re.fullmatch(r"[!-~]*", workspace.strip())):
         raise Refused(Code.BAD_BRAIN, "The workspace must be its id, such as wrkspc_01Ab. Copy it again.")
@@ -70,7 +68,13 @@ def read_endpoint(brain: object, needs_model: bool = True) -> Endpoint:
     kind = "anthropic" if preset == "azure" and address.target.startswith("/anthropic") else brain["kind"]
     base = address._replace(target=_base_path(address.target, kind, preset))
     in_prompt = brain.get("tools") == "prompt"
-    return Endpoint(kind, base, model, key.strip(), preset, in_prompt, most, workspace.strip())
+    return Endpoint(kind, base, model, read_key(key), preset, in_prompt, most, workspace.strip())
+
+
+def read_key(key: str) -> str:
+    if not re.fullmatch(r"[!-~]*", key.strip()):
+        raise Refused(Code.BAD_BRAIN, "The key holds a space or a character that no key has. Copy it again.")
+    return key.strip()
 
 
 def _address(text: str) -> Url:

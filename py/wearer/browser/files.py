@@ -10,6 +10,7 @@ from pyodide.ffi import JsException
 from wearer.browser.library import require_files
 from wearer.datasets import Dataset, Source
 from wearer.errors import Code, Refused, quoted
+from wearer.runs.settings import Attached
 from wearer.shapes.events import WearEvent
 from wearer.shapes.hermits import FileReading
 from wearer.shapes.needs import Ask
@@ -64,6 +65,10 @@ class _Opener:
         return io.BufferedReader(_BlobFile(self.bridge, self.blob, self.file), 1 << 20)
 
 
+def attached(files: list[AttachedFile]) -> list[Attached]:
+    return [Attached(file["name"], str(position)) for position, file in enumerate(files)]
+
+
 class Files:
     def __init__(self, bridge: Any, ask: Ask, emit: Callable[[WearEvent], None]) -> None:
         self._bridge = bridge
@@ -71,12 +76,16 @@ class Files:
         self._emit = emit
         self._loaded: tuple[list[tuple[int, str, FileReading]], Dataset] | None = None
 
-    def sources(self, files: list[AttachedFile]) -> list[Source]:
-        blobs = [self._ask({"kind": "file", "position": n})["attachment"].blob for n in range(len(files))]
-        return [
-            Source(file["name"], file["size"], _Opener(self._bridge, blob, file))
-            for file, blob in zip(files, blobs, strict=True)
-        ]
+    def sources(self, wanted: Sequence[Attached], files: list[AttachedFile]) -> list[Source]:
+        """`files` are all that the page has named, and `wanted` are some of those."""
+        found = []
+        for name, place, reading in wanted:
+            file, blob = (
+                files[int(place)],
+                self._ask({"kind": "file", "position": int(place)})["attachment"].blob,
+            )
+            found.append(Source(name, file["size"], _Opener(self._bridge, blob, file), reading or {}))
+        return found
 
     def load(self, sources: Sequence[Source]) -> Dataset:
         require_files()  # chardet's models

@@ -3,7 +3,7 @@
 import gc
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, cast
 
@@ -11,7 +11,7 @@ from wearer.brains.connection import check_connection
 from wearer.browser.answers import Answers
 from wearer.browser.companion import CompanionTransport
 from wearer.browser.engine import BrowserEngine
-from wearer.browser.files import Files
+from wearer.browser.files import Files, attached
 from wearer.browser.library import fetch_on_first_import
 from wearer.browser.named_hermit import NamedHermit
 from wearer.browser.replaying import ChainReplay
@@ -21,17 +21,20 @@ from wearer.browser.wall import WalledTransport, require_confinable
 from wearer.cards import roster
 from wearer.cards.card import read_card
 from wearer.cards.index import Indexes
-from wearer.datasets import with_readings
+from wearer.cards.tools import as_tools
 from wearer.errors import Refused, WearerError
 from wearer.nesting import parse_message
 from wearer.policy.budget import read_budget
 from wearer.policy.consent import describe, stated_price
 from wearer.ports import Need, Ports
-from wearer.runs import wearing
 from wearer.runs.evidence import to_bundle
 from wearer.runs.export import exportable
-from wearer.runs.giving import with_given
+from wearer.runs.journal import Journal
+from wearer.runs.request import Request, read_request, read_task
 from wearer.runs.run import Outcome, Run
+from wearer.runs.settings import Settings, with_readings
+from wearer.runs.start import begin
+from wearer.runs.terms import Earlier, Terms, merge
 from wearer.runs.verification import caveat, failed_verdict
 from wearer.runs.warnings import run_warnings
 from wearer.shapes import operations as op
@@ -40,6 +43,7 @@ from wearer.shapes.events import WearEvent
 from wearer.shapes.hermits import Connection, FoundJson, PassageJson, Preview, Recheck, Sheet, ToolDeclaration
 from wearer.shapes.needs import NeedJson
 from wearer.shapes.notes import Note
+from wearer.shapes.options import TermsJson
 from wearer.shapes.records import Bundle, Claim
 from wearer.shapes.sources import SourceJson
 from wearer.shells.doctrine import passages
@@ -89,6 +93,7 @@ class Service:
             "reply_form": lambda given: reply_form(given["exchange"]),
             "write_reply": lambda given: written_reply(given["exchange"], given["entered"]),
             "connect": self.op_connect,
+            "terms": self.op_terms,
             "prepare": self.op_prepare,
             "run": self.op_run,
             "replay": self.op_replay,
@@ -97,7 +102,7 @@ class Service:
             "warnings": lambda given: run_warnings(given["steps"]),
             "keep_note": self.op_keep_note,
             "notes": self.op_notes,
-            "whole_task": lambda given: with_given([given["task"]], given)[0][0],
+            "whole_task": lambda given: read_task(given).args[0],
             "evidence": _evidence,
             "recheck": self.op_recheck,
             "tools": self.op_tools,
@@ -150,28 +155,35 @@ class Service:
         return self._workshop.source(shell.data) if looks_like_python(shell.data) else without_source(False)
 
     def op_attach(self, given: op.PreviewInput) -> Preview:
-        return self._files.load(
-            with_readings(self._files.sources(given["files"]), given.get("reading"))
-        ).preview()
+        files = with_readings(attached(given["files"]), given.get("reading"))
+        return self._files.load(self._files.sources(files, given["files"])).preview()
 
     def op_read_document(self, given: op.AttachInput) -> Document:
         from wearer.browser.documents import read
 
-        return read(self._files.sources(given["files"])[0], self._answers.ask)
+        return read(self._files.sources(attached(given["files"]), given["files"])[0], self._answers.ask)
 
     def op_connect(self, given: op.ConnectInput) -> Connection:
         return check_connection(given.get("brain"), self._ports, given["think"])
 
+    def op_terms(self, given: op.RunInput) -> TermsJson:
+        """A form shows these before it has a model."""
+        request = _request(given)
+        lacks_model = isinstance(request.brain, WearerError)
+        return self._terms(given, replace(request, brain=None) if lacks_model else request).to_json()
+
     def op_prepare(self, given: op.RunInput) -> None:
-        terms = self._terms(given)
+        terms = self._terms(given, _request(given))
         terms.shell.compiled(self._ports.engine, terms.budget.memory_mb)
-        if "query" in terms.shell.capabilities and given["files"]:
-            self._files.load(with_readings(self._files.sources(given["files"]), terms.reading))
+        if terms.data:
+            self._files.load(self._files.sources(terms.data, given["files"]))
 
     def op_run(self, given: op.RunInput) -> op.Ending:
         if self._run is None:
-            terms, sources = self._terms(given), self._files.sources(given["files"])
-            self._run = wearing.begin(terms, sources, self._files.load, self._ports)
+            terms = self._terms(given, _request(given))
+            self._run = begin(
+                terms, self._files.sources(terms.data, given["files"]), self._files.load, self._ports
+            )
         if given["keep"] and not self._logging:
             self._answers.ask({"kind": "log"})
             self._logging = True
@@ -229,7 +241,7 @@ class Service:
         return roster.recheck(read_card(given["mounted"], given["source"]), self._indexes(given))
 
     def op_tools(self, given: op.ToolsInput) -> list[ToolDeclaration]:
-        return roster.as_tools(map(read_card, given["cards"]))
+        return as_tools(map(read_card, given["cards"]))
 
     @cached_property
     def _workshop(self) -> "Workshop":
@@ -245,13 +257,14 @@ class Service:
             self._named = NamedHermit(given, self._shells, self._companion, self._answers.ask, resuming)
         return self._named
 
-    def _terms(self, given: op.RunInput) -> wearing.Terms:
+    def _terms(self, given: op.RunInput, request: Request) -> Terms:
         named = self._name(given, resuming=True)
-        earlier = named.recorded[1] if named.recorded else None
-        if earlier:
-            earlier.private = {notes["n"]: notes for notes in given["private_notes"]}
-        terms = wearing.Terms(*named.hermit, given, earlier)
-        require_confinable(terms.approvals)
+        card, shell = named.hermit
+        earlier = _earlier(named.recorded[1], given.get("stored")) if named.recorded else None
+        if card.source and not earlier:  # a file without a card claims no id
+            roster.hold_to_pin(card, given["mounted"])
+        terms = merge(card, shell, request, earlier=earlier)
+        require_confinable(terms.scopes)
         return terms
 
     def _ask(self, need: NeedJson) -> Any:
@@ -283,6 +296,17 @@ class Service:
         if had_run:
             self._bridge.closeLog()
             gc.collect()  # a finished guest's memory hangs on cycles that are too small to prompt this
+
+
+def _request(given: op.RunInput) -> Request:
+    return read_request(given, attached(given["files"]))
+
+
+def _earlier(journal: Journal, stored: op.Stored | None) -> Earlier:
+    if stored is None:
+        return Earlier(journal)
+    journal.private = {notes["n"]: notes for notes in stored["notes"]}
+    return Earlier(journal, Settings(private=stored["private"]), stored["warnings"])
 
 
 def _evidence(given: op.EvidenceInput) -> list[str]:

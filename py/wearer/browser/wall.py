@@ -9,13 +9,13 @@ from dataclasses import replace
 
 from wearer.browser.companion import CompanionTransport
 from wearer.errors import Code, Refused
-from wearer.policy.approvals import Approvals
+from wearer.policy.approvals import Scopes
 from wearer.ports import NoResponse, Request, Response, Transport
 from wearer.urls import WALL_SOURCE, parse_url
 
 
-def require_confinable(approvals: Approvals) -> None:
-    for host in map(str, approvals.hosts):
+def require_confinable(scopes: Scopes) -> None:
+    for host in map(str, scopes.hosts):
         if not re.search(WALL_SOURCE, host):
             raise Refused(
                 Code.BAD_GRANT,

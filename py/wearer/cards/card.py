@@ -48,6 +48,10 @@ class Card:
     def shell_url(self) -> str:
         return self._resolved(self.url)
 
+    @property
+    def takes_follow_ups(self) -> bool:
+        return self.extras.get("follow_ups") is not False
+
     def link(self, key: str) -> str:
         """The web address under one of LINKS, or nothing."""
         url = self._resolved(as_text(self.extras.get(key)))

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from wearer.cards.card import Card
 from wearer.cards.index import OTHER_ROUTES, Indexes
-from wearer.cards.tools import as_tools as as_tools
 from wearer.errors import Code, Refused, quoted
 from wearer.shapes.hermits import Change, Recheck
 from wearer.text import as_text

@@ -17,8 +17,8 @@ def perform(options: argparse.Namespace) -> int:
     from wearer.native.obtaining import obtain
     from wearer.native.transport import HttpxTransport
 
-    choices = named_hermit(options)
-    if "card" not in choices:
+    name = named_hermit(options)
+    if name.card is None:
         raise Refused(Code.NO_CARD, "A bare shell has no card to copy. Write one with `wearer card`.")
-    create_folder(options.hermits, *imported(*obtain(choices), HttpxTransport()))
+    create_folder(options.hermits, *imported(*obtain(name), HttpxTransport()))
     return 0

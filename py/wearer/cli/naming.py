@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from wearer.native.choices import LocalChoices
-from wearer.native.naming import named
+from wearer.native.naming import Name, read_name
 
 
 def add_card_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,5 +21,5 @@ def add_index_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def named_hermit(options: argparse.Namespace) -> LocalChoices:
-    return named(options.card, options.index, options.shell, getattr(options, "hash", None))
+def named_hermit(options: argparse.Namespace) -> Name:
+    return read_name(options.card, options.index, options.shell, getattr(options, "hash", None))

@@ -76,7 +76,7 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
 
 def perform(options: argparse.Namespace) -> int:
     from wearer.api import Result
-    from wearer.native.host import not_begun
+    from wearer.runs.run import not_begun
 
     with stoppable():
         if options.turns:
@@ -148,7 +148,7 @@ def _given(options: argparse.Namespace) -> dict[str, Any]:
     if options.resume is None:
         if options.card is None:
             raise Refused(Code.NO_CARD, "No hermit is named. Give a CARD, or --resume FILE or RUN.")
-        if "card" not in named_hermit(options):
+        if named_hermit(options).card is None:
             say("wearer: This shell has no card, so nothing vouches for where it came from.")
     if options.record:
         require_writable(options.record)  # fails now, and not after the model has been paid

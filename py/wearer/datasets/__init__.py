@@ -3,11 +3,10 @@
 import hashlib
 import io
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, BinaryIO, NamedTuple, cast
+from typing import BinaryIO, NamedTuple, cast
 
-from wearer.errors import WrongCall
 from wearer.shapes.hermits import DataFile, FileReading, Preview, TableJson
 
 MAX_DATASET = 256 << 20  # all files together
@@ -33,16 +32,3 @@ class Dataset:
 
     def preview(self) -> Preview:
         return {"files": self.files, "tables": self.tables, "warnings": self.warnings}
-
-
-def with_readings(sources: Sequence[Source], given: Any) -> list[Source]:
-    """`given` holds the wearer's choices for all files, or a list with those for each. `load` checks them."""
-    each = given if isinstance(given, list) else [given] * len(sources)
-    if len(each) != len(sources):
-        raise WrongCall(
-            f"`reading` lists {len(each)} files, and {len(sources)} are attached. Give one for each."
-        )
-    return [
-        source._replace(reading=cast(FileReading, reading or {}))
-        for source, reading in zip(sources, each, strict=True)
-    ]

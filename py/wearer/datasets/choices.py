@@ -83,3 +83,11 @@ def _check_encoding(name: object) -> None:
         f"There is no encoding {quoted(name)}. Set `encoding` to one such as utf-8, utf-16, cp1250 to "
         "cp1258, iso8859-1 to iso8859-16, mac-roman, cp850, koi8-r, cp932, euc-jp, gb18030, big5 or cp949.",
     )
+
+
+def for_each_file(given: object, count: int) -> list[FileReading | None]:
+    """`given` holds the wearer's choices for all files, or a list with those for each. None says nothing."""
+    each = given if isinstance(given, list) else [given] * count
+    if len(each) != count:
+        raise WrongCall(f"`reading` lists {len(each)} files, and {count} are attached. Give one for each.")
+    return [None if reading is None else read_choices(reading) for reading in each]

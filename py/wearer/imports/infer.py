@@ -1,5 +1,6 @@
 """env.infer: the wearer's model answers. Its failures pause the run and never reach the hermit."""
 
+from collections.abc import Iterable
 from typing import Protocol, cast
 
 from wearer.brains.asked import ask_for
@@ -15,7 +16,7 @@ from wearer.cards.card import Card
 from wearer.errors import Code, Paused, quoted
 from wearer.imports import Answer
 from wearer.ports import Ports
-from wearer.shapes.records import Notes, Step
+from wearer.shapes.records import Notes, Reasoning
 from wearer.text import as_text
 
 MAX_REASONING = 100_000
@@ -25,7 +26,7 @@ _UNREAD = "The model may not have seen all of its prompt, so the answer may be w
 
 
 class History(Protocol):
-    steps: list[Step]
+    def reasoning(self) -> Iterable[Reasoning]: ...
 
 
 class Infer:
@@ -42,7 +43,9 @@ class Infer:
         if conversation is None:
             thought = self._think(request, Conversation.of(request))
             return Answer(thought.text, self._name, notes=_notes(thought), doubt=self._doubt(thought))
-        echoes = Echoes(conversation, self._journal.steps, self._remote.identity if self._remote else "")
+        echoes = Echoes(
+            conversation, self._journal.reasoning(), self._remote.identity if self._remote else ""
+        )
         thought = self._think(request, echoes.conversation)
         if not self._remote or (conversation.tools and not self._remote.takes_tools):
             thought.text = unwrapped(thought.text)

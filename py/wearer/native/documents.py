@@ -1,7 +1,7 @@
 """Reads the file that a caller names as a task."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -9,6 +9,7 @@ from wearer import documents
 from wearer.documents.reading import MAX_FILE
 from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.shapes.documents import Document
+from wearer.shapes.events import Listener
 
 DocumentFile = str | os.PathLike[str] | bytes | BinaryIO
 
@@ -37,9 +38,9 @@ def read_document(file: DocumentFile, name: str | None = None) -> Document:
 
 
 def read_task(
-    files: DocumentFile | Sequence[DocumentFile], tell: Callable[[str], None]
-) -> tuple[str, list[str]]:
-    """The documents' texts in order, with a blank line between, and their warnings."""
+    files: DocumentFile | Sequence[DocumentFile], listener: Listener
+) -> tuple[list[str], list[str]]:
+    """One argument, with the documents' texts in order and a blank line between; and their warnings."""
     several = list(files) if isinstance(files, list | tuple) else [cast(DocumentFile, files)]
     if not several:
         raise WrongCall("`task_file` is an empty list. Name a document, or leave it out.")
@@ -47,9 +48,9 @@ def read_task(
     warnings = []
     for n, document in enumerate(read, 1):
         for notice in notices(document):
-            tell(notice)
+            listener({"type": "notice", "message": notice})
         warnings += [f"Document {n}: {each}" if read[1:] else each for each in document["warnings"]]
-    return "\n\n".join(document["text"] for document in read), warnings
+    return ["\n\n".join(document["text"] for document in read)], warnings
 
 
 def notices(document: Document) -> list[str]:

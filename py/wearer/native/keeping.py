@@ -1,21 +1,23 @@
 """Keeps one run in the store as it goes on. If that fails, the run still goes on."""
 
 import contextlib
-import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import cast
 
-from wearer.errors import Code, Refused, quoted
-from wearer.native.choices import LocalChoices
+from wearer.errors import Code, Refused
+from wearer.native.data_files import attached
 from wearer.native.places import LIGHTNING_VARIABLE, WALLET_VARIABLE, home
 from wearer.native.store import ID_LENGTH, Progress, Store, StoredRun, StoredTerms
+from wearer.ports import Json
 from wearer.runs.journal import Journal
-from wearer.runs.wearing import Terms
+from wearer.runs.request import Request
+from wearer.runs.settings import read_settings
+from wearer.runs.terms import Earlier, Terms
 from wearer.shapes.events import WearEvent
-from wearer.shapes.options import BudgetJson, SecretJson
+from wearer.shapes.options import BudgetJson
 from wearer.shapes.payments import PayJson
-from wearer.shapes.records import BY_CALLER, PrivateNotes
+from wearer.shapes.records import BY_CALLER
 
 
 class Keeping:
@@ -43,71 +45,69 @@ class Keeping:
             self._listener({"type": "kept", "id": self.id})
 
 
-def private_notes(store: Store, run_id: str | None, earlier: Journal) -> dict[int, PrivateNotes]:
-    """Those stored with the steps that this record shares with a stored run."""
-    try:
-        stored = store.read(run_id or earlier.start["hash"][:ID_LENGTH])
-    except Refused:
-        return {}
-    shared = {
-        step["n"] for step, own in zip(stored.proof["steps"], earlier.steps, strict=False) if step == own
-    }
-    return {n: notes for n, notes in stored.private.items() if n in shared}
-
-
-def terms_to_keep(terms: Terms, choices: LocalChoices) -> StoredTerms:
+def terms_to_keep(terms: Terms) -> StoredTerms:
     """Never a key or a secret."""
-    return {
-        **_limit_to_keep(terms, choices),
-        "hosts": [str(host) for host in terms.hosts],
+    kept: StoredTerms = {
+        "hosts": list(map(str, terms.hosts)),
+        "approvals": dict(terms.settings.approvals),
         "budget": cast(BudgetJson, terms.budget.to_json()),
-        "approvals": choices.get("approvals") or {},
-        "data": [str(path.absolute()) for path in (choices.get("grants") or {}).get("query") or []],
-        "secrets": [each | {"value": ""} for each in choices.get("secrets") or [] if each.get("variable")],
-        "warnings": terms.warnings,
+        "private": terms.settings.private,
+        "warnings": list(terms.task.warnings),
+        "data": [file.place for file in terms.data],
+        "secrets": [each | {"value": ""} for each in terms.secrets if each.get("variable")],
         "by_turns": bool(terms.brain and terms.brain.name == BY_CALLER),
     }
-
-
-def _limit_to_keep(terms: Terms, choices: LocalChoices) -> StoredTerms:
     if not terms.limit:
-        return {}
+        return kept
     from wearer.native.wallet import seal
 
-    named = (*terms.limit.most, "account")
-    pay = {name: value for name, value in choices["pay"].items() if name in named and value is not None}
-    return {"pay": cast(PayJson, pay), "pay_seal": seal(pay)}
+    pay = {
+        name: value for name, value in terms.settings.pay.items() if name in (*terms.limit.most, "account")
+    }
+    return {**kept, "pay": cast(PayJson, pay), "pay_seal": seal(pay)}
 
 
-def limit_again(given: object, stored: StoredRun) -> object:
-    """The limit that a stored run goes on under. A figure that is given now replaces the earlier one."""
-    kept = dict(stored.terms.get("pay", {}))
-    if not kept or stored.proof["end"] or not isinstance(given, dict | None):
-        return given
+def earlier_run(journal: Journal, stored: StoredRun | None, request: Request, store: Store) -> Earlier:
+    """Only a run that is named by its id brings its settings. A stranger's proof may have any id."""
+    with contextlib.suppress(Refused):
+        same = stored or store.read(journal.start["hash"][:ID_LENGTH])
+        shared = {
+            own["n"] for own, kept in zip(journal.steps, same.proof["steps"], strict=False) if own == kept
+        }
+        journal.private = {n: notes for n, notes in same.private.items() if n in shared}
+    if stored is None:
+        return Earlier(journal)
+    terms, goes_on = stored.terms, not journal.end and request.rewind is None
+    # Between two turns no process waits that could hold the secrets, so their variables are read again.
+    named = terms.get("secrets", []) if terms.get("by_turns") else []
+    options = {
+        "grants": {"http_get": terms.get("hosts", [])},
+        "approvals": terms.get("approvals"),
+        "private": terms.get("private"),
+        "budget": terms.get("budget"),
+        "secrets": [{key: each for key, each in secret.items() if key != "value"} for secret in named],
+        "pay": _limit(terms, bool(request.settings.pay)) if goes_on else None,
+    }
+    # The run itself says which file it misses.
+    data = attached(path for path in terms.get("data", []) if Path(path).is_file())
+    return Earlier(journal, read_settings(options, data), terms.get("warnings", []))
+
+
+def _limit(terms: StoredTerms, is_given_again: bool) -> Json:
+    """A limit holds only for the wallet that it was set for."""
+    if not (kept := dict(terms.get("pay", {}))):
+        return kept
     from wearer.native.wallet import seal
 
-    if seal(kept) == stored.terms.get("pay_seal"):
-        return kept | (given or {})
-    if given:
-        return {"account": kept.get("account")} | given
+    if seal(kept) == terms.get("pay_seal"):
+        return kept
+    if is_given_again:
+        return {"account": kept.get("account")}
     raise Refused(
         Code.BAD_WALLET,
         f"This run's spending limit was set for a wallet that is not in {WALLET_VARIABLE} or "
         f"{LIGHTNING_VARIABLE} now. Export that one, or give a limit again. With --pay 0, nothing is paid.",
     )
-
-
-def secrets_again(stored: StoredRun) -> list[SecretJson]:
-    """Those that came from environment variables, read from this process's own."""
-    kept = [] if stored.proof["end"] else stored.terms.get("secrets", [])
-    for secret in kept:
-        if secret["variable"] not in os.environ:
-            raise Refused(
-                Code.SECRET_NEEDED,
-                f"This run's secret for {secret['host']} is in the variable {quoted(secret['variable'])}, "
-                "which is not set. Export it, and try again.",
-            )
-    return [{**secret, "value": os.environ[secret["variable"]]} for secret in kept]
 
 
 @contextlib.contextmanager
@@ -129,21 +129,3 @@ def only_process(run_id: str) -> Iterator[None]:
                 Code.STORAGE, f"The history in {home()} cannot be used: {error.strerror}. Make it writable."
             ) from None
         yield
-
-
-def restored(choices: LocalChoices, terms: StoredTerms) -> LocalChoices:
-    """A stored run's terms, under whatever the caller gives now."""
-    # The run itself says which file it misses.
-    data = [path for path in map(Path, terms.get("data", [])) if path.is_file()]
-    return {
-        **choices,
-        "grants": _over({"http_get": terms.get("hosts", []), "query": data}, choices.get("grants")),
-        "budget": _over(terms.get("budget", {}), choices.get("budget")),
-        "approvals": _over(terms.get("approvals", {}), choices.get("approvals")),
-        "warnings": terms.get("warnings", []),
-    }
-
-
-def _over(earlier: Mapping[str, object], given: object) -> object:
-    """What is not a dict is passed on, for its reader to refuse."""
-    return {**earlier, **(given or {})} if isinstance(given, dict | None) else given

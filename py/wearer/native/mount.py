@@ -2,14 +2,15 @@
 
 import os
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import NotRequired, TypedDict, cast
 
 from wearer.cards import tools
 from wearer.cards.card import read_card
 from wearer.errors import Code, Refused, quoted
+from wearer.native.data_files import attached
 from wearer.native.naming import Untrusted
 from wearer.ports import Json
+from wearer.runs.settings import Settings, read_settings
 from wearer.shapes.hermits import CardJson
 from wearer.shapes.options import BudgetJson, Readings, SecretJson
 
@@ -46,38 +47,44 @@ class Mount:
         """The JSON Schema of a tool's arguments."""
         return tools.parameters(read_card(self.card))
 
+    @property
+    def settings(self) -> Settings:
+        return read_settings(vars(self), attached(self.grants["query"]))
+
     def options(self) -> Json:
         """For `wear`. It holds the secrets' values, and raises WearerError if a variable is not set."""
         return {
             "card": Untrusted(self.id),
             "hash": self.hash,
-            "grants": self.granted(),
+            "grants": self.grants,
             "reading": self.reading,
-            "secrets": self.secret_values(),
+            "secrets": list(map(from_environment, self.settings.secrets)),
             "budget": self.budget,
         }
-
-    def granted(self) -> Json:
-        return {"http_get": self.grants["http_get"], "query": list(map(Path, self.grants["query"]))}
-
-    def secret_values(self) -> list[SecretJson]:
-        for secret in self.secrets:
-            if secret["variable"] not in os.environ:
-                raise Refused(
-                    Code.BAD_SECRET,
-                    f"{quoted(self.id)} is mounted with a secret for {secret['host']} in the variable "
-                    f"{secret['variable']}, which is not set. Export it first.",
-                )
-        return list(map(with_value, self.secrets))
 
     def to_json(self) -> Json:
         return asdict(self)
 
 
-def with_value(secret: NamedSecret) -> SecretJson:
-    if secret["variable"] not in os.environ:
+def from_environment(secret: SecretJson, resuming: bool = False) -> SecretJson:
+    """For one that was stored with only its variable's name, which was known to be a name."""
+    if "value" not in secret and secret["variable"] not in os.environ:
+        raise Refused(
+            Code.SECRET_NEEDED if resuming else Code.BAD_SECRET,
+            f"The secret for {secret['host']} is in the variable {quoted(secret['variable'])}, which is not "
+            "set. Export it, and try again.",
+        )
+    return with_value(secret)
+
+
+def with_value(secret: NamedSecret | SecretJson) -> SecretJson:
+    if "value" in secret:
+        return cast(SecretJson, secret)
+    if secret.get("variable", "") not in os.environ:
         # Not repeated: it may be the secret itself, given by mistake.
         raise Refused(
-            Code.BAD_SECRET, f"The variable named for {secret['host']}'s secret is not set. Export it first."
+            Code.BAD_SECRET,
+            f"The environment variable for {secret['host']}'s secret is not set where the hermit runs. "
+            "Name one, and export it first.",
         )
     return cast(SecretJson, {**secret, "value": os.environ[secret["variable"]]})

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from wearer.cards.addresses import lacks_scheme
 from wearer.errors import WrongCall
-from wearer.native.choices import LocalChoices
+from wearer.ports import Json
+from wearer.shapes.options import Reference
 
 SCRIPT = "agent.py"
 File = str | os.PathLike[str]
@@ -41,27 +42,46 @@ def script_in(folder: Path) -> Path | None:
     return folder / SCRIPT if is_source else None
 
 
-def named(
-    card: CardName | None, index: File | None, shell: File | bytes | None, pin: str | None
-) -> LocalChoices:
+@dataclass(frozen=True)
+class Name:
+    """Which hermit is meant."""
+
+    card: str | Json | Path | None = None  # as in a Reference, or a script
+    id: str = ""  # what the roster is asked for
+    index: str | None = None
+    shell: Path | bytes | None = None  # stands in for the download
+    hash: str | None = None
+    source: str | None = None
+    anywhere: bool = False
+    untrusted: bool = False  # it may lead to no file and no private host
+
+    @property
+    def reference(self) -> Reference:
+        return cast(Reference, {key: getattr(self, key) for key in Reference.__annotations__})
+
+
+def read_name(
+    card: CardName | None,
+    index: File | None = None,
+    shell: File | bytes | None = None,
+    pin: str | None = None,
+) -> Name:
     file = shell if shell is None or isinstance(shell, bytes) else Path(text_of(shell, "shell") or "")
-    choices: LocalChoices = {"index": text_of(index, "index"), "shell": file, "hash": pin}
+    name = Name(index=text_of(index, "index"), shell=file, hash=pin)
     if isinstance(card, Untrusted):
-        return {**choices, "card": card.text, "name": card.text.strip(), "untrusted": True}
-    if isinstance(card, str):
-        choices["name"] = card.strip()
+        return replace(name, card=card.text, id=card.text.strip(), untrusted=True)
     if not isinstance(card, str | os.PathLike):
-        return choices if card is None else {**choices, "card": card}
-    text = os.fspath(card)
+        return replace(name, card=cast(Json | None, card))
+    name, text = replace(name, id=card.strip() if isinstance(card, str) else ""), os.fspath(card)
     if text and "://" not in text and not text.lstrip().startswith(("{", "[")):
         is_remote = lacks_scheme(text) and not os.path.exists(text.partition("/")[0])  # noqa: PTH110
         if text.endswith(".wasm") and not is_remote:
-            return {**choices, "shell": Path(text)}
+            return replace(name, shell=Path(text))
         # An id may end in .py too, though it has no folder in it.
         is_script = text.endswith(".py") and (os.path.isfile(text) or ("/" in text and not is_remote))  # noqa: PTH113
         if script := script_in(Path(text)) or (Path(text) if is_script else None):
-            return {**choices, "card": script}
+            return replace(name, card=script)
         for path in (Path(text) / "card.json", Path(text)):
             if os.path.isfile(path):  # noqa: PTH113 (never raises)
-                return {**choices, "card": path.resolve().as_uri()}
-    return {**choices, "card": text}
+                return replace(name, card=path.resolve().as_uri())
+    return replace(name, card=text)

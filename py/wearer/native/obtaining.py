@@ -1,27 +1,25 @@
-"""From a caller's choices to a card and its verified shell: from an index, a file, a script or the store."""
+"""From a name to a card and its verified shell: from an index, a file, a script or the store."""
 
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
 
 from wearer.cards.card import Card
 from wearer.cards.index import DEFAULT_REMOTE, Indexes
 from wearer.cards.resolver import Resolver
 from wearer.errors import Code, Refused, quoted
 from wearer.fetch import download
-from wearer.native.choices import LocalChoices
 from wearer.native.edits import require_unedited
+from wearer.native.naming import Name
 from wearer.native.places import STATIC
-from wearer.native.proof_files import proof_in
+from wearer.native.records import Record
 from wearer.native.store import Store
 from wearer.native.streams import read_within
 from wearer.native.transport import HttpxTransport
 from wearer.native.untrusted import GuardedIndexes, transport_for_shell
-from wearer.ports import Json, NoResponse, Transport
-from wearer.runs import proof
+from wearer.ports import NoResponse, Transport
 from wearer.runs.journal import Journal
-from wearer.shapes.options import Reference
+from wearer.runs.proof import read_proof
 from wearer.shells.shell import MAX_SHELL, Shell, shell_address, too_large, unfetchable
 from wearer.urls import BadUrl
 
@@ -78,55 +76,41 @@ class _Shells:
         return fetch_shell(card, transport_for_shell(card) if self.untrusted else None)
 
 
-def _resolver(choices: LocalChoices, store: Store | None = None) -> Resolver:
-    given: Path | bytes | None = choices.get("shell")
-    name = None if given is None else "shell" if isinstance(given, bytes) else given.name
-    untrusted = bool(choices.get("untrusted"))
-    return Resolver(indexes(choices.get("index"), untrusted), _Shells(given, store, untrusted), name)
+def _resolver(name: Name, store: Store | None) -> Resolver:
+    given = name.shell
+    supplied = None if given is None else "shell" if isinstance(given, bytes) else given.name
+    return Resolver(indexes(name.index, name.untrusted), _Shells(given, store, name.untrusted), supplied)
 
 
-def _packed(choices: LocalChoices) -> LocalChoices:
+def _packed(name: Name) -> Name:
     """A script, given as the card or the shell, gives way to what it packs to."""
-    card, shell = choices.get("card"), choices.get("shell")
-    script = card if isinstance(card, Path) else shell
-    if not isinstance(script, Path) or (script is shell and script.suffix != ".py"):
-        return choices
+    script = name.card if isinstance(name.card, Path) else name.shell
+    if not isinstance(script, Path) or (script is name.shell and script.suffix != ".py"):
+        return name
     from wearer.native.packing import pack_script
 
     packed = pack_script(script)
-    if script is shell:
-        return {**choices, "shell": packed.shell}
-    return {
-        **choices,
-        "card": packed.card,
-        "source": script.resolve().as_uri(),
-        "shell": shell or packed.shell,
-    }
+    if script is name.shell:
+        return replace(name, shell=packed.shell)
+    return replace(
+        name, card=dict(packed.card), source=script.resolve().as_uri(), shell=name.shell or packed.shell
+    )
 
 
-def obtain(choices: LocalChoices, store: Store | None = None) -> tuple[Card, Shell]:
-    """The card that `card` names, and its shell. `shell` is a Path that stands in for the download."""
-    if obtained := choices.get("obtained"):
-        return obtained
-    choices = _packed(choices)
-    card, shell = _resolver(choices, store).resolve(cast(Reference, choices))
-    if not choices.get("anywhere"):  # a mount's bytes stand, whatever becomes of its folder
+def obtain(name: Name, store: Store | None = None) -> tuple[Card, Shell]:
+    name = _packed(name)
+    card, shell = _resolver(name, store).resolve(name.reference)
+    if not name.anywhere:  # a mount's bytes stand, whatever becomes of its folder
         require_unedited(card, shell)
     return card, shell
 
 
-def earlier_shell(card: Card, later: Shell, choices: LocalChoices, store: Store | None) -> Shell:
+def earlier_shell(card: Card, later: Shell, name: Name, store: Store) -> Shell:
     """For a run in the evidence of a proof whose own shell is `later`."""
-    return _resolver(choices, store).earlier_shell(card, later)
+    return _resolver(name, store).earlier_shell(card, later)
 
 
-def recorded(
-    given: Path | Json, choices: LocalChoices, store: Store | None, resuming: bool = False
-) -> tuple[Card, Shell, Journal]:
-    """A proof's card, shell and journal."""
-    card, journal = proof.read_proof(proof_in(given) if isinstance(given, Path) else given)
-    card = replace(card, source=given.resolve().as_uri() if isinstance(given, Path) else "")
-    if obtained := choices.get("obtained"):
-        return card, obtained[1], journal
-    choices = _packed(choices)
-    return *_resolver(choices, store).resolve_run(card, cast(Reference, choices), resuming), journal
+def recorded(record: Record, name: Name, store: Store, resuming: bool = False) -> tuple[Card, Shell, Journal]:
+    card, journal = read_proof(record.proof)
+    name, card = _packed(name), replace(card, source=record.source)
+    return *_resolver(name, store).resolve_run(card, name.reference, resuming), journal

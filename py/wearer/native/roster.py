@@ -1,39 +1,27 @@
 """What the terminal's roster changes about naming and wearing a hermit."""
 
 import re
-import shlex
+from dataclasses import replace
 from urllib.parse import quote
 
 from wearer.cards.card import Card, is_safe_id
 from wearer.cards.roster import hold_to_pin
 from wearer.errors import Refused
-from wearer.native.choices import LocalChoices
+from wearer.native.command_lines import command_line
 from wearer.native.mount import Mount
+from wearer.native.naming import Name
 from wearer.native.places import path_of
 from wearer.native.store import Store
 from wearer.shapes.records import Proof
 
 
-def as_mounted(choices: LocalChoices, store: Store) -> tuple[LocalChoices, Mount | None]:
+def as_mounted(name: Name, store: Store) -> tuple[Name, Mount | None]:
     """A mounted id means the mounted card and bytes, before any index, file or folder of that name."""
-    name = choices.get("name", "")
     # If the store is unusable, nobody can say which bytes an id is pinned to, and so this raises.
-    mount = store.mounts().get(name) if is_safe_id(name) else None
+    mount = store.mounts().get(name.id) if is_safe_id(name.id) else None
     if mount is None:
-        return choices, None
-    return {**choices, "card": mount.card, "source": mount.source, "anywhere": True}, mount
-
-
-def under_mount(choices: LocalChoices, mount: Mount) -> LocalChoices:
-    """A mount's terms, under whatever the caller gives now."""
-    grants, budget, reading = choices["grants"], choices["budget"], choices["reading"]
-    return {
-        **choices,
-        "grants": mount.granted() | grants,
-        "reading": mount.reading if reading is None and "query" not in grants else reading,
-        "secrets": choices["secrets"] or mount.secret_values(),
-        "budget": mount.budget | (budget or {}) if isinstance(budget, dict | None) else budget,
-    }
+        return name, None
+    return replace(name, card=dict(mount.card), source=mount.source, anywhere=True), mount
 
 
 def mount_of_run(proof: Proof, store: Store) -> Mount | None:
@@ -55,7 +43,7 @@ def require_as_mounted(card: Card, store: Store) -> None:
 
 def mount_command(card: Card) -> str:
     """The command that mounts exactly this card's shell."""
-    return shlex.join(["wearer", "mount", address_again(card) or "CARD", "--hash", card.content_hash])
+    return command_line(["wearer", "mount", address_again(card) or "CARD", "--hash", card.content_hash])
 
 
 def address_again(card: Card) -> str | None:

@@ -6,7 +6,7 @@ import os
 import secrets
 import sqlite3
 from collections.abc import Mapping
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypedDict
 
 from wearer.errors import Code, Refused, quoted
 from wearer.native.database import Database
@@ -16,7 +16,7 @@ from wearer.ports import now_ms
 from wearer.runs.journal import format_of
 from wearer.runs.warnings import run_warnings
 from wearer.shapes.notes import Note
-from wearer.shapes.options import KeptTerms, SecretJson
+from wearer.shapes.options import BudgetJson, Mode, SecretJson
 from wearer.shapes.payments import PayJson
 from wearer.shapes.records import End, OutcomeJson, PrivateNotes, Proof, Start, Step
 from wearer.shells.shell import Shell
@@ -27,7 +27,14 @@ _TASK_SHOWN = 200
 Output = tuple[str, str]  # stdout and stderr
 
 
-class StoredTerms(KeptTerms, total=False):
+class StoredTerms(TypedDict, total=False):
+    """Those of a run's terms that it needs to go on."""
+
+    hosts: list[str]
+    approvals: dict[str, Mode]
+    private: bool
+    budget: BudgetJson
+    warnings: list[str]
     data: list[str]  # the paths of the files for `query`
     secrets: list[SecretJson]  # each with its variable's name, and an empty value
     by_turns: bool
@@ -80,6 +87,9 @@ class Store:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._database.close()
 
     @property

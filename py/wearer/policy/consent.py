@@ -41,6 +41,7 @@ def describe(card: Card, shell: Shell) -> Sheet:
         "secrets": secrets,
         "wants_secret_as_text": wanted_as_text
         or asks_for_secret_as_text(f"{card.invocation}\n{card.interface}"[:20_000]),
+        "takes_follow_ups": card.takes_follow_ups,
         "example_dataset": card.link("example_dataset"),
         "recording": card.link("recording"),
         "budget": {"defaults": Budget().to_json(), "suggested": suggestions(card.budget), "ranges": RANGES},

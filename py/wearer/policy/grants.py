@@ -60,14 +60,12 @@ def wearers_host(text: object) -> Host:
         raise Refused(Code.BAD_GRANT, f"The host {quoted(text)} cannot be used: {error}.") from None
 
 
-def grant(card: Card, wanted: object) -> tuple[list[Host], list[Host]]:
+def grant(card: Card, wanted: Iterable[Host]) -> tuple[list[Host], list[Host]]:
     """Splits the wearer's hosts into those granted, and those that the card never asked for."""
-    if not isinstance(wanted, list | None):
-        raise WrongCall("`grants.http_get` must be a list of hosts.")
     declared, complete = declared_hosts(card)
     granted: list[Host] = []
     unasked: list[Host] = []
-    for host in map(wearers_host, wanted or ()):
+    for host in wanted:
         within = [host] if not complete or any(each.includes(host) for each in declared) else []
         within = within or [each for each in declared if host.includes(each)]
         granted += within

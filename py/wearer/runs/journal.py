@@ -19,6 +19,7 @@ from wearer.shapes.records import (
     Notes,
     PrivateNotes,
     Proof,
+    Reasoning,
     Start,
     Step,
 )
@@ -122,6 +123,10 @@ class Journal:
         self._size = self._require(_written_size(step))
         self.steps.append(step)
         return step
+
+    def reasoning(self) -> list[Reasoning]:
+        """For each step. An earlier release kept it among the step's own notes."""
+        return [self.private.get(step["n"], step["notes"]) for step in self.steps]
 
     def keep_private(self, notes: Notes) -> None:
         """Those of the next step's notes that stay out of the chain."""

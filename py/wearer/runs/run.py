@@ -5,7 +5,7 @@ Pausing, resuming, rewinding and verifying are all this one loop.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import monotonic
 
@@ -19,7 +19,8 @@ from wearer.runs.output import Output
 from wearer.runs.warnings import run_warnings
 from wearer.shapes.events import EarlierEvent, StepEvent
 from wearer.shapes.hermits import Capability
-from wearer.shapes.records import OutcomeJson, Step
+from wearer.shapes.options import TermsJson
+from wearer.shapes.records import OutcomeJson, Proof, ResultJson, Step
 from wearer.shells.shell import Shell
 from wearer.text import encode, fit
 from wearer.wasi.process import Exit
@@ -44,6 +45,12 @@ class Outcome:
         return {**outcome, "held": self.held} if self.held else outcome
 
 
+def not_begun(error: WearerError, resumed: Proof | None = None) -> ResultJson:
+    """A run that could not go on is still the run that it was."""
+    outcome, proof = Outcome(error.status, error=error), None if error.status == "refused" else resumed
+    return {**outcome.to_json(), "stdout": "", "stderr": "", "warnings": [], "proof": proof}
+
+
 class Diverged(Failed):
     def __init__(self, step: int | None, why: str) -> None:
         where = f"Step {step}" if step else "The end"
@@ -60,9 +67,9 @@ class Run:
         ports: Ports,
         answer: Callable[[Capability, str], Answer],
         accepted: Step | None = None,
-        warnings: Sequence[str] = (),
+        terms: TermsJson | None = None,
     ) -> None:
-        """`accepted` is the reply that an earlier attempt held. `warnings` are about what it was given."""
+        """`accepted` is the reply that an earlier attempt held. A replay has no `terms`."""
         budget.require_memory(journal.start["memory_mb"])
         self.journal = journal
         self.budget = budget
@@ -73,7 +80,7 @@ class Run:
         self._answer = answer
         self._accepted = accepted
         self._held: Step | None = None
-        self._given_warnings = warnings
+        self._given_warnings = terms["warnings"] if terms else []
         self._calls = Counter(step["import"] for step in journal.steps)
         self._passed = 0  # steps passed in any attempt
         self._asked_at: tuple[int, float] | None = None  # set while a call waits for its answer
@@ -82,7 +89,7 @@ class Run:
         shell.compiled(ports.engine, journal.start["memory_mb"])  # the engine may yet refuse it
         for step in journal.steps:
             self._tell({"type": "earlier", "step": step})
-        ports.emit({"type": "start", **journal.proof(), "warnings": list(warnings)})
+        ports.emit({"type": "start", **journal.proof(), "terms": terms})
 
     @property
     def warnings(self) -> list[str]:

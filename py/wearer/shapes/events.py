@@ -1,9 +1,11 @@
 """What a run reports while it goes on."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal, NotRequired, TypedDict
 
 from wearer.errors import Problem
 from wearer.shapes.hermits import Capability
+from wearer.shapes.options import TermsJson
 from wearer.shapes.records import PrivateNotes, Proof, Step
 
 Stream = Literal["stdout", "stderr"]
@@ -39,7 +41,7 @@ class StartEvent(Proof):
     """The proof as it stands before the hermit runs."""
 
     type: Literal["start"]
-    warnings: Annotated[list[str], "About what it was given."]
+    terms: Annotated[TermsJson | None, "Null in a replay."]
 
 
 class KeptEvent(TypedDict):
@@ -101,3 +103,8 @@ WearEvent = (
     | ReplayedEvent
     | NoticeEvent
 )
+Listener = Callable[[WearEvent], None]
+
+
+def unheard(event: WearEvent) -> None:
+    pass

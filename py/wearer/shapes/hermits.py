@@ -71,6 +71,7 @@ class Sheet(Listed):
     secrets: list[SecretNeed]
     wants_secret_as_text: bool
     price: NotRequired[Annotated[str, "The publisher's word, in a sentence. Empty if the card has none."]]
+    takes_follow_ups: bool
     example_dataset: str
     recording: str
     budget: BudgetAdvice

@@ -15,7 +15,19 @@ from wearer.shapes.hermits import (
     ToolDeclaration,
 )
 from wearer.shapes.notes import KnownRun, Note, Notebook, NoteRequest
-from wearer.shapes.options import BudgetJson, Choices, EndpointJson, Giving, Readings, Reference
+from wearer.shapes.options import (
+    AskedBrain,
+    BudgetJson,
+    EndpointJson,
+    Giving,
+    HostGrants,
+    Readings,
+    Reference,
+    RememberedGrant,
+    RunOptions,
+    TermsJson,
+)
+from wearer.shapes.payments import PayJson
 from wearer.shapes.records import Bundle, Citation, Claim, End, OutcomeJson, PrivateNotes, Step, VerdictJson
 from wearer.shapes.sources import PackedJson, PackProblem, ProjectFile, SourceJson
 from wearer.shapes.steps import Entered, Exchange, Explained, ReplyForm
@@ -65,9 +77,22 @@ class ConnectInput(TypedDict):
     think: bool
 
 
-class RunInput(HermitInput, Choices, AttachInput):
+class Stored(TypedDict):
+    """What the page keeps beside the proof that is resumed."""
+
+    private: bool
+    warnings: list[str]
+    notes: list[PrivateNotes]
+
+
+class RunInput(HermitInput, RunOptions, AttachInput):
+    brain: NotRequired[EndpointJson | AskedBrain | None]
+    grants: HostGrants
+    pay: NotRequired[PayJson | None]
+    remembered: list[RememberedGrant]
+    mounted: Annotated[dict[str, str], "The hash of each mounted id."]
+    stored: NotRequired[Stored]
     keep: bool
-    private_notes: Annotated[list[PrivateNotes], "Those stored with the run that is resumed."]
 
 
 class ReplayInput(HermitInput):
@@ -161,6 +186,7 @@ class Operations(TypedDict):
     reply_form: Callable[[ExchangeInput], ReplyForm]
     write_reply: Callable[[EnteredInput], str]
     connect: Callable[[ConnectInput], Connection]
+    terms: Callable[[RunInput], TermsJson]
     prepare: Callable[[RunInput], None]
     run: Callable[[RunInput], Ending]
     replay: Callable[[ReplayInput], ReplayEnding]

@@ -1,4 +1,4 @@
-"""What a wearer chooses. Callers' values arrive unchecked, so each reader still checks its own."""
+"""What a wearer chooses. Callers' values arrive unchecked, and `runs.request` reads them."""
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
@@ -97,21 +97,22 @@ class RunOptions(Giving, total=False):
     budget: BudgetJson
 
 
-class Choices(RunOptions, total=False):
-    """All that the core needs to know to begin a run."""
-
-    brain: EndpointJson | AskedBrain | None
-    grants: HostGrants
-    remembered: list[RememberedGrant]
-    pay: PayJson | None
-    mounted: Annotated[dict[str, str], "The hash of each mounted id."]
+class FileTerms(TypedDict):
+    name: str
+    reading: FileReading
 
 
-class KeptTerms(TypedDict, total=False):
-    """What a stored run remembers of the wearer's choices. Never a key or a secret."""
+class TermsJson(TypedDict):
+    """What a run gets. Its host stores this with it, and one from an earlier release may lack any key."""
 
+    model: Annotated[str | None, "Null if it needs none."]
     hosts: list[str]
+    approvals: Annotated[dict[str, Mode], "As the wearer named them."]
+    modes: Annotated[dict[str, Mode], "As they hold, for each import and each granted host."]
+    remembered: Annotated[dict[str, int], "Until when a scope needs no asking, whose mode is to ask."]
     private: bool
-    warnings: Annotated[list[str], "About what it was given. Those about its steps follow from them."]
+    files: list[FileTerms]
+    secret_hosts: list[str]
     budget: BudgetJson
-    approvals: dict[str, Mode]
+    pay: NotRequired[PayJson]
+    warnings: Annotated[list[str], "About what it was given. Those about its steps follow from them."]

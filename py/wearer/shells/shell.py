@@ -1,6 +1,7 @@
 """A hermit's .wasm file: verified against its card, and capped before it is compiled."""
 
 import hashlib
+from weakref import WeakValueDictionary
 
 from wearer.cards.card import Card
 from wearer.cards.index import OTHER_ROUTES
@@ -16,6 +17,7 @@ from wearer.urls import BadUrl, parse_url
 MAX_SHELL = 128 << 20
 PAGES_PER_MB = 16
 TABLE_SLOTS_PER_MB = 2048
+_in_use: WeakValueDictionary[str, "Shell"] = WeakValueDictionary()
 
 
 class OtherBytes(Refused):
@@ -42,6 +44,10 @@ class Shell:
     def capabilities(self) -> tuple[Capability, ...]:
         imported = {item.name for item in self.layout.imports if item.module == "env"}
         return tuple(name for name in CAPABILITIES if name in imported)
+
+    def only_copy(self) -> "Shell":
+        """An ended run holds its compiled shell until the collector comes, which may be many runs later."""
+        return _in_use.setdefault(self.digest, self)
 
     def own_card(self, name: str) -> Card:
         """For a file that came without a card: it says only what the bytes say."""

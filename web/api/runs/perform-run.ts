@@ -5,13 +5,19 @@ import { describeFiles } from "../files";
 import type { Caller } from "../needs/caller";
 import { named, perform } from "../perform";
 import type { Note, RunInput } from "../shapes";
+import { storedWith } from "../storage/history";
 import { mounts, throughRoster } from "../storage/mounts";
 import { rememberedGrants } from "../storage/remembered";
 import { proofFile } from "./proof-file";
 
-export async function performRun<K extends "prepare" | "run">(operation: K, asked: Caller) {
+/** Only a proof that is given as an object is known before Python has read it. */
+export const resumedProof = ({ resume }: Caller) =>
+  resume && typeof resume === "object" && "steps" in resume ? resume : null;
+
+export async function performRun<K extends "terms" | "prepare" | "run">(operation: K, asked: Caller) {
   const roster = await mounts();
   const proof = asked.resume == null ? undefined : proofFile(asked.resume);
+  const earlier = resumedProof(asked);
   const caller: Caller = { ...(proof ? asked : await throughRoster(asked, roster)), proof };
   const { task, warnings = caller.warnings } =
     operation === "run" ? await taskText(caller) : { task: undefined };
@@ -22,7 +28,7 @@ export async function performRun<K extends "prepare" | "run">(operation: K, aske
     ...named(caller),
     ...{ task, args, budget, secrets, approvals, rewind, reading, notes, follow, accept, warnings },
     private: caller.private,
-    private_notes: caller.privateNotes ?? [],
+    stored: earlier ? await storedWith(earlier).catch(() => undefined) : undefined,
     brain:
       typeof brain === "function" ? { kind: "asked", name: brain.label ?? "a function in the page" } : brain,
     pay: caller.pay,

@@ -1,9 +1,8 @@
 import { unlessAborted } from "../errors";
 import { notebook } from "../notes/index";
-import { storedWith } from "../storage/history";
 import { RunWriter } from "../storage/run-writer";
-import type { Result, WearOptions } from "../types";
-import { performRun } from "./perform-run";
+import type { Result, Terms, WearOptions } from "../types";
+import { performRun, resumedProof } from "./perform-run";
 import { prepared } from "./prepare";
 import { supervise } from "./supervise";
 import { Transcript } from "./transcript";
@@ -11,12 +10,10 @@ import { Transcript } from "./transcript";
 /** Verifies a hermit and runs it. Resolves for every outcome, and rejects only on a wrong call. */
 export async function wear(asked: WearOptions): Promise<Result> {
   if (typeof asked !== "object" || !asked) throw new TypeError("wear() takes one object of options.");
-  const earlier =
-    asked.resume && typeof asked.resume === "object" && "steps" in asked.resume ? asked.resume : null;
   let shell: Blob | undefined;
   const transcript: Transcript = new Transcript((event) => {
     if (event.type === "start" && transcript.proof)
-      writer?.begin(transcript.proof, transcript.privateNotes, event.warnings, shell);
+      writer?.begin(transcript.proof, transcript.privateNotes, event.terms as Terms, shell);
     if (event.type === "step") writer?.stepAdded();
     asked.onEvent?.(event);
   });
@@ -31,11 +28,8 @@ export async function wear(asked: WearOptions): Promise<Result> {
     const notes = hasNotes
       ? await unlessAborted((await notebook()).goingWith({ ...asked, signal }), signal)
       : undefined;
-    const stored = earlier ? await storedWith(earlier).catch(() => undefined) : undefined;
     return performRun("run", {
       ...asked,
-      warnings: asked.warnings ?? stored?.warnings,
-      privateNotes: stored?.private,
       ...supervised,
       notes,
       onShell,
@@ -44,5 +38,5 @@ export async function wear(asked: WearOptions): Promise<Result> {
   });
   await writer?.finish(result);
   // A run that could not go on is still the run that it was.
-  return { ...result, proof: result.proof ?? (result.status === "refused" ? null : earlier) };
+  return { ...result, proof: result.proof ?? (result.status === "refused" ? null : resumedProof(asked)) };
 }

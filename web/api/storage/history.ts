@@ -81,10 +81,8 @@ export async function storedWith({ start, steps }: Proof) {
   const opened = await database();
   const summary = await opened.getFromIndex("runs", "head", (steps.at(-1) ?? start).hash);
   if (!summary) return undefined;
-  return {
-    warnings: summary.terms.warnings,
-    private: split(await opened.getAll("steps", stepsOf(summary.id))).private,
-  };
+  const { private: notes } = split(await opened.getAll("steps", stepsOf(summary.id)));
+  return { private: summary.terms.private ?? false, warnings: summary.terms.warnings ?? [], notes };
 }
 
 export const deleteRun = async (id: string) => eraseRun(await upToDate(), id);

@@ -1,7 +1,7 @@
 /** Stores a run while it happens. This is all that a run knows of storage. */
 
 import { randomId } from "../crypto";
-import type { PrivateNotes, Proof, Result, WearEvent } from "../shapes";
+import type { PrivateNotes, Proof, Result, Terms, WearEvent } from "../shapes";
 import type { RunSummary, WearOptions } from "../types";
 import { database, storageTrouble } from "./database";
 import { keepShell } from "./run-shells";
@@ -32,25 +32,19 @@ export class RunWriter {
   private failed = false;
 
   constructor(
-    { grants, budget, approvals, pay, follows, card, source, private: isPrivate }: WearOptions,
+    { follows, card, source }: WearOptions,
     private readonly tell: (event: WearEvent) => void,
   ) {
     // As JSON, since a wrong call may hold what cannot be stored.
     const listed = typeof card === "object" && source !== undefined ? { card, source } : undefined;
-    this.about = JSON.parse(
-      JSON.stringify({
-        terms: { hosts: grants?.http_get, budget, approvals, pay, private: isPrivate },
-        follows,
-        listed,
-      }),
-    );
+    this.about = JSON.parse(JSON.stringify({ terms: {}, follows, listed }));
     database().catch(() => {}); // opens while Python works; a failure is reported on the first write
   }
 
   /** `proof` and `privateNotes` grow as the run goes on. A resumed run goes on in the record that ends where it begins. */
-  begin(proof: Proof, privateNotes: PrivateNotes[], warnings: string[], shell?: Blob) {
+  begin(proof: Proof, privateNotes: PrivateNotes[], terms: Terms, shell?: Blob) {
     Object.assign(this, { proof, privateNotes });
-    this.about.terms.warnings = warnings;
+    this.about.terms = terms;
     const head = headOf(proof);
     this.log = nameLog(head);
     this.queue(async () => {

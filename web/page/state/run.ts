@@ -289,7 +289,7 @@ export class Run {
         stderr: "",
         rewind: undefined,
         held: undefined,
-        givenWarnings: event.warnings,
+        givenWarnings: event.terms?.warnings ?? [],
       });
     if (event.type === "output") this[event.stream] += event.text;
     if (event.type === "notice") this.notices.push(event.message);
