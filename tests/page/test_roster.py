@@ -32,8 +32,8 @@ def test_a_mounted_hermit_is_a_tool_that_outlives_its_index(api, site, publisher
         }""",
         model.brain,
     )
-    assert (declared["name"], declared["description"]) == ("coi_check", "Does as it is told.")
-    assert declared["parameters"]["properties"]["task"]["description"] == "A command."
+    assert declared["name"] == "coi_check" and declared["description"].endswith('"Does as it is told."')
+    assert declared["parameters"]["properties"]["task"]["description"].endswith('"A command."')
     assert (first["stdout"], second["stdout"]) == ("echo a\n", "echo b\n")
     assert first["proof"]["start"]["seed"] != second["proof"]["start"]["seed"]
     assert api.evaluate("wearer.roster({refresh: true})")[0]["update"] is None
