@@ -2,7 +2,7 @@
 
 import random
 
-from wearer.shells.wasm import encode_unsigned as number
+from wearer.core.shells.wasm import encode_unsigned as number
 
 FUNCTIONS, SEGMENTS = 30_000, 50_000
 

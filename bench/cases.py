@@ -8,7 +8,7 @@ from statistics import median
 from bench.big_shell import big_shell
 from bench.stage import Stage
 from bench.tab import Tab
-from wearer.ports import Json
+from wearer.core.ports import Json
 
 Figures = Iterator[tuple[str, float, float, float]]
 _seeds = itertools.count()

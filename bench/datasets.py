@@ -14,7 +14,7 @@ from playwright.sync_api import Page, sync_playwright
 from scripts import toolchains, workspace
 from tests.support import pages
 from tests.support.loopback import StaticHost
-from wearer.datasets import MAX_DATASET
+from wearer.inputs.datasets import MAX_DATASET
 from wearer.site.build import build_site
 
 MB = 1 << 20

@@ -13,7 +13,7 @@ from bench.tab import Tab
 from scripts.workspace import ROOT
 from tests.support import pages
 from tests.support.loopback import Loopback, Seen
-from wearer.ports import Json
+from wearer.core.ports import Json
 from wearer.site.build import build_site
 
 WEB = Path(__file__).parent / "web"

@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 
 from scripts import toolchains
+from wearer.core.shells.shell import Shell
 from wearer.errors import Refused
-from wearer.shells.shell import Shell
-from wearer.site.pinning import pinned, save_card
+from wearer.site.pins import pinned, save_card
 
 HERMITS = Path(__file__).resolve().parent.parent / "hermits"
 

@@ -20,15 +20,18 @@ from typing import (
 )
 
 from scripts.workspace import ROOT, find_node
-from wearer import errors, shapes, urls
-from wearer.cards.index import DEFAULT_REMOTE
-from wearer.policy.approvals import DENIED
-from wearer.policy.budget import SPENT_CODES
-from wearer.runs.verification import REFUTED, UNCHECKED
-from wearer.shapes import hermits, needs, records
+from wearer import errors
+from wearer.core import shapes, urls
+from wearer.core.cards.index import DEFAULT_REMOTE
+from wearer.core.policy.approvals import DENIED
+from wearer.core.policy.budget import SPENT_CODES
+from wearer.core.runs.verification import REFUTED, UNCHECKED
+from wearer.core.shapes import hermits, needs, records
 
 TARGET = ROOT / "web/api/shapes.ts"
-HEADER = "/** Written by `python -m scripts.generate_types` from py/wearer/shapes. Change those, not this. */"
+HEADER = (
+    "/** Written by `python -m scripts.generate_types` from py/wearer/core/shapes. Change those, not this. */"
+)
 BUILT_IN: dict[object, str] = {str: "string", int: "number", float: "number", bool: "boolean", Any: "unknown"}
 BUILT_IN |= {None: "null", NoneType: "null", needs.Attachment: "Blob"}
 OPEN = {hermits.CardJson}  # these may hold other keys too

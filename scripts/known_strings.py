@@ -11,7 +11,7 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from wearer.shells import doctrine
+from wearer.core.shells import doctrine
 
 PACKAGES = """
     bufio bytes compress/gzip context crypto/rand crypto/sha256 encoding/base64 encoding/binary encoding/csv

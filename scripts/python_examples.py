@@ -16,14 +16,14 @@ from pathlib import Path
 from unittest.mock import patch
 
 import wearer
-from wearer.cards.card import Card, read_card
-from wearer.native.naming import script_in
-from wearer.native.packing import pack_script
-from wearer.policy.budget import read_budget
-from wearer.ports import Json
-from wearer.runs.journal import Journal
-from wearer.shapes.records import Proof
-from wearer.site.pinning import save_card
+from wearer.core.cards.card import Card, read_card
+from wearer.core.policy.budget import read_budget
+from wearer.core.ports import Json
+from wearer.core.runs.journal import Journal
+from wearer.core.shapes.records import Proof
+from wearer.native.authoring.packer import pack_script
+from wearer.native.resolve.names import script_in
+from wearer.site.pins import save_card
 
 WRITER = "a script of model-written replies"
 EXAMPLE = "example.toml"

@@ -25,7 +25,7 @@ NOT_FOR_BROWSERS = {"api", "batches", "native", "cli", "mcp", "site", "docs", "c
 # Pure Python, and named in pyproject.toml.
 LIBRARIES = ("chardet", "et-xmlfile", "micropip", "openpyxl", "packaging", "pyodide-http", "w3lib")
 # Fetched only to read a document: our folder, and the library behind each module that it imports.
-DOCUMENTS = PACKAGE / "documents"
+DOCUMENTS = PACKAGE / "inputs/documents"
 DOCUMENT_LIBRARIES = {
     "cobble": "cobble",
     "justhtml": "justhtml",
@@ -36,6 +36,7 @@ DOCUMENT_LIBRARIES = {
 }
 SECTIONS = ROOT / "hermits/guide/sections.json"  # written from the docs by scripts/docs.mjs
 PYODIDE = ROOT / "node_modules/pyodide"
+KIT = ROOT / "py/hermit/__init__.py"
 RUNTIME = PACKAGE / "packing/runtime"
 
 
@@ -90,9 +91,8 @@ def ensure_node_modules(dev: bool = False) -> None:
 
 
 def browser_sources() -> list[Path]:
-    return [
-        path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] not in NOT_FOR_BROWSERS
-    ]
+    ours = PACKAGE.rglob("*.py")
+    return [KIT, *(path for path in ours if path.relative_to(PACKAGE).parts[0] not in NOT_FOR_BROWSERS)]
 
 
 def library_files(libraries: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -219,9 +219,10 @@ def _ensure_page() -> None:
 def _write_kit(target: Path) -> Path:
     """What packing needs besides our code: the hermits' runtime, and the source of their `hermit` module."""
     with zipfile.ZipFile(target, "w") as archive:
-        for path in [*sorted(RUNTIME.iterdir()), PACKAGE / "packing/hermit.py"]:
+        for path in sorted(RUNTIME.iterdir()):
             if path.is_file():
                 archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes())
+        archive.writestr(zipfile.ZipInfo("hermit.py"), KIT.read_bytes())
     return target
 
 
@@ -244,7 +245,7 @@ def _write_examples(site: Path) -> None:
 
     print("Packing the example hermits...", file=sys.stderr, flush=True)
     hermits = site.with_name("hermits")
-    code = [*PACKAGE.rglob("*.py"), *files_in("py/wearer/packing/runtime"), ROOT / "pyproject.toml"]
+    code = [*PACKAGE.parent.rglob("*.py"), *files_in("py/wearer/packing/runtime"), ROOT / "pyproject.toml"]
     try:
         gather(ROOT / "hermits", hermits, CACHE, digest([*code, ROOT / "scripts/python_examples.py"]))
         write_catalogue(hermits, site)

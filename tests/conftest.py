@@ -10,6 +10,7 @@ from support import pages
 from support.hermits import ROOT, Publisher, built
 from support.loopback import Loopback, StaticHost
 from support.model import MockModel
+from wearer.cli import main
 from wearer.site.build import build_site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -116,3 +117,22 @@ def context(profile, model, publisher):
 @pytest.fixture
 def api(page, site):
     return pages.open_api(page, site)
+
+
+@pytest.fixture
+def guest_in_index(monkeypatch, puppet, publisher, tmp_path):
+    """The command runs in an empty folder, with no model, and finds the puppet as `guest`."""
+    monkeypatch.setenv("WEARER_INDEX", publisher.url)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process, and gives what it printed as `out` and `err`."""
+
+    def cli(*words, status=0):
+        code, printed = main(list(map(str, words))), capsys.readouterr()
+        assert code == status, printed
+        return printed
+
+    return cli

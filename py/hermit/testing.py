@@ -12,12 +12,12 @@ from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
-from wearer.brains.conversation import Called
-from wearer.brains.protocol import read_request
-from wearer.datasets import Source
-from wearer.datasets.load import load
-from wearer.imports.query import Query
-from wearer.packing.hermit import BUFFER_BYTES
+from hermit import BUFFER_BYTES
+from wearer.core.imports.query import Query
+from wearer.inputs.datasets import Source
+from wearer.inputs.datasets.load import load
+from wearer.models.conversation import Called
+from wearer.models.protocol import read_request
 
 __all__ = ["OutOfReplies", "Wearer", "call", "scripted"]
 

@@ -13,7 +13,7 @@ from support.hermits import built
 from support.model import MockModel
 from support.openalex import MockOpenAlex
 from support.wearing import wear_as_json
-from wearer.native.engine import WasmtimeEngine
+from wearer.native.engine.runner import WasmtimeEngine
 
 CALL = """async ([name, text]) => {
   const args = JSON.parse(text, (key, value) =>

@@ -5,7 +5,7 @@ import pytest
 
 from support.hermits import MEMORY, guest, module
 from support.loopback import Reply
-from wearer.shells.wasm import encode_unsigned
+from wearer.core.shells.wasm import encode_unsigned
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 from support.cite_check import checker, verdicts
 from support.documents import as_html, as_pdf, as_text, as_word
 from support.openalex import PAUSED, SPENT, TOO_FAST, throttled, work
-from wearer.documents import read_document
-from wearer.native.engine import WasmtimeEngine
+from wearer.inputs.documents import read_document
+from wearer.native.engine.runner import WasmtimeEngine
 
 FORMATS = {"a.txt": as_text, "a.md": as_text, "a.html": as_html, "a.docx": as_word, "a.pdf": as_pdf}
 

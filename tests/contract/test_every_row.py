@@ -8,7 +8,7 @@ import pytest
 
 from scripts.build_hermits import build_go
 from support.hermits import ROOT
-from wearer.native.packing import pack_script
+from wearer.native.authoring.packer import pack_script
 
 PYTHON = """# /// script
 # [tool.hermit]

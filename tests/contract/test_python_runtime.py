@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.python_shells import FILES, obedient
-from wearer.native.packing import shipped_runtime
+from wearer.native.authoring.packer import shipped_runtime
 from wearer.packing.linking import link
 
 ORDINARY = {

@@ -1,8 +1,8 @@
 import pytest
 
 from support.hermits import guest
-from wearer import wasi
-from wearer.shells.signatures import WASI_SIGNATURES
+from wearer.core import wasi
+from wearer.core.shells.signatures import WASI_SIGNATURES
 
 TYPES = {"i": "i32", "I": "i64"}
 

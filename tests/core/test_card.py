@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from wearer.cards.card import read_card, rows_in
+from wearer.core.cards.card import read_card, rows_in
 from wearer.errors import Refused
 
 HASH = "ab" * 32

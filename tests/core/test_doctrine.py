@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from wasmtime import wat2wasm
 
+from wearer.core.shells import doctrine
+from wearer.core.shells.doctrine import Passage, passages, strings
+from wearer.core.shells.wasm import DATA, HEADER, encode_unsigned
 from wearer.errors import Refused
-from wearer.shells import doctrine
-from wearer.shells.doctrine import Passage, passages, strings
-from wearer.shells.wasm import DATA, HEADER, encode_unsigned
 
 ROOT = Path(__file__).parents[2]
 HELLO = "hermits/hello/hello.wasm"

@@ -9,17 +9,17 @@ from support.fuzzing import fuzz, mangled, torn
 from support.hermits import ROOT, built, guest
 from support.proofs import rechained
 from support.providers import PROVIDERS
-from wearer.brains.choice import read_brain
-from wearer.cards import roster
-from wearer.cards.card import Card, read_card, rows_in
-from wearer.cards.tools import as_tools
-from wearer.imports.infer import Infer
-from wearer.policy.consent import describe
-from wearer.ports import Ports, Response
-from wearer.runs import proof
-from wearer.runs.journal import Journal
-from wearer.shells.doctrine import passages
-from wearer.shells.shell import Shell
+from wearer.core.cards import roster
+from wearer.core.cards.card import Card, read_card, rows_in
+from wearer.core.cards.tools import as_tools
+from wearer.core.imports.infer import Infer
+from wearer.core.policy.consent import describe
+from wearer.core.ports import Ports, Response
+from wearer.core.runs import proof
+from wearer.core.runs.journal import Journal
+from wearer.core.shells.doctrine import passages
+from wearer.core.shells.shell import Shell
+from wearer.models.choice import read_brain
 
 CARD = json.loads((ROOT / "hermits/cite-check/card.json").read_bytes())
 PROOF = json.loads((ROOT / "hermits/hello/example.run.json").read_bytes())

@@ -8,16 +8,16 @@ import pytest
 from support.fuzzing import bent, fuzz, garbled, mangled, torn
 from support.l402_seller import invoice
 from support.streams import CALLS, TEXTS
-from wearer.brains.choice import read_brain
-from wearer.cards.card import Card
-from wearer.imports import l402, payment, x402
-from wearer.imports.infer import Infer
-from wearer.imports.offers import Offer
-from wearer.policy.money import USDC, in_words, read_limit
-from wearer.ports import Ports, Response
-from wearer.runs.journal import Journal
-from wearer.steps.explaining import explain
-from wearer.steps.replying import reply_form, require_fit, written_reply
+from wearer.core.cards.card import Card
+from wearer.core.imports import l402, prices, x402
+from wearer.core.imports.infer import Infer
+from wearer.core.imports.offers import Offer
+from wearer.core.policy.money import USDC, in_words, read_limit
+from wearer.core.ports import Ports, Response
+from wearer.core.runs.journal import Journal
+from wearer.core.steps.explanations import explain
+from wearer.core.steps.replies import reply_form, require_fit, written_reply
+from wearer.models.choice import read_brain
 
 OFFER = {"scheme": "exact", "network": "eip155:8453", "asset": USDC[0].address, "payTo": "0x" + "ab" * 20}
 OFFER |= {"amount": "10000", "maxAmountRequired": "10000", "maxTimeoutSeconds": 60, "extra": {"name": "USDC"}}
@@ -53,7 +53,7 @@ def x402_challenges(pick):
             value = base64.b64encode(value)
             headers[name] = (torn(value, pick) if pick.random() < 0.1 else value).decode("latin-1")
     response = Response(402, "https://a.test/", headers, body)
-    said = [payment.price(response), x402.transaction(response), x402.objection(response)]
+    said = [prices.price(response), x402.transaction(response), x402.objection(response)]
     assert all(isinstance(each, str) for each in said)
     signed = []
     for offer in x402.offers(response):
@@ -72,7 +72,7 @@ def x402_challenges(pick):
 
 def _lightning(header):
     response = Response(402, "https://a.test/", {"www-authenticate": header}, b"")
-    shown, payable = payment.price(response), []
+    shown, payable = prices.price(response), []
     for offer in l402.offers(response, "https://a.test", 0):
         if isinstance(offer, Offer):
             assert offer.amount > 0 and len(offer.payment_hash) == 64

@@ -4,14 +4,14 @@ from hypothesis import strategies as st
 
 from support.loopback import Reply
 from support.urls import tricky_urls
-from wearer.cards.card import Card
+from wearer.core.cards.card import Card
+from wearer.core.imports import http_get
+from wearer.core.policy.credentials import asks_for_secret_as_text, read_secrets
+from wearer.core.policy.grants import grant, read_host
+from wearer.core.text import fit
+from wearer.core.urls import BadUrl, parse_url
 from wearer.errors import Refused
-from wearer.imports import http_get
-from wearer.native.transport import HttpxTransport
-from wearer.policy.credentials import asks_for_secret_as_text, read_secrets
-from wearer.policy.grants import grant, read_host
-from wearer.text import fit
-from wearer.urls import BadUrl, parse_url
+from wearer.native.net.transport import HttpxTransport
 
 
 @pytest.mark.parametrize(

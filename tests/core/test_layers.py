@@ -1,7 +1,6 @@
 import ast
 import re
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 from support.hermits import ROOT
 
@@ -24,10 +23,10 @@ def test_only_the_adapters_import_an_engine_or_a_network_library():
 
 # A module imports from its own layer and those above it in this list, and never in a circle.
 PYTHON_LAYERS = [
-    {"errors", "nesting", "text", "urls", "shapes", "ports", "fetch", "file_types"},
+    {"errors", "nesting", "text", "urls", "shapes", "ports", "fetch", "file_types", "core", "inputs"},
     {"cards", "shells"},
     {"policy"},
-    {"wasi", "imports", "brains", "datasets", "packing"},
+    {"wasi", "imports", "models", "datasets", "packing"},
     {"runs", "steps", "documents", "notes"},
     {"browser", "native"},
     {"batches"},
@@ -62,7 +61,9 @@ def against_the_layers(graph, root, layers):
     rank = {name: n for n, layer in enumerate(layers) for name in layer}
 
     def layer_of(path):
-        return rank[Path(path.relative_to(root).parts[0]).stem]
+        first, *rest = path.relative_to(root).with_suffix("").parts
+        # The parts of these two are layers of their own.
+        return rank[rest[0] if first in ("core", "inputs") and rest != ["__init__"] else first]
 
     TopologicalSorter(graph).prepare()  # raises on a circle
     return [

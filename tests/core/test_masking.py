@@ -6,9 +6,9 @@ import pytest
 from support.echoes import ESCAPES, WIDE, in_json
 from support.loopback import Reply
 from wearer.companion.relay import Relay
-from wearer.native.transport import HttpxTransport
-from wearer.policy import masking
-from wearer.policy.masking import Mask
+from wearer.core.policy import masks
+from wearer.core.policy.masks import Mask
+from wearer.native.net.transport import HttpxTransport
 
 SECRETS = ["sk-Abc_123", "/a+b c&d=", 'p"q\\r<s>t', "50%41&lt;x%zz", "Grüße-ключ-🦀-1"]
 
@@ -31,7 +31,7 @@ def test_utf16_is_masked_and_stays_utf16(secret, bom, order):
 
 def test_an_echo_is_found_wherever_a_chunk_ends(monkeypatch):
     for size, escape in itertools.product(range(1, 12), ESCAPES):
-        monkeypatch.setattr(masking, "_CHUNK", size)
+        monkeypatch.setattr(masks, "_CHUNK", size)
         assert Mask(SECRETS, "#").in_text(" ".join(map(escape, SECRETS))) == "# # # # #"
 
 

@@ -1,7 +1,7 @@
 import json
 import random
 
-from wearer import nesting
+from wearer.core import nesting
 
 
 def test_the_depth_of_text_and_value_is_exact_wherever_a_chunk_ends(monkeypatch):

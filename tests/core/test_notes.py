@@ -14,10 +14,10 @@ import pytest
 import wearer
 from support.hermits import ROOT, guest
 from support.proofs import rechained
-from wearer.native.notebook import notebook
-from wearer.native.store import Store
-from wearer.notes.flags import reviewed
-from wearer.runs.evidence import to_bundle
+from wearer.core.notes.flags import reviewed
+from wearer.core.runs.evidence import to_bundle
+from wearer.native.store.history import Store
+from wearer.native.store.notebook import notebook
 
 ASK = "(call $print (i32.const 1024) (call $infer (i32.const 1024) (i32.const 1)))"
 ECHO = guest(ASK, extra='(memory (export "memory") 8) (data (i32.const 1024) "?")')

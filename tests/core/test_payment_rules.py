@@ -17,18 +17,19 @@ from support.l402_seller import L402Seller, invoice
 from support.loopback import Reply
 from support.x402_seller import NETWORK, PAYEE, PAYER, X402Seller, sign
 from wearer.browser.answers import Answers
+from wearer.core.imports import l402
+from wearer.core.imports import payer as payer_module
+from wearer.core.imports.http_get import HttpGet
+from wearer.core.imports.payer import Payer
+from wearer.core.imports.prices import price
+from wearer.core.policy.credentials import read_secrets
+from wearer.core.policy.grants import Host
+from wearer.core.policy.money import USDC, read_limit
+from wearer.core.ports import Need, Request, Response
+from wearer.core.urls import parse_url
 from wearer.errors import Paused, WearerError
-from wearer.imports import l402, paying
-from wearer.imports.http_get import HttpGet
-from wearer.imports.paying import Payer
-from wearer.imports.payment import price
-from wearer.native import ledger
-from wearer.native.transport import HttpxTransport
-from wearer.policy.credentials import read_secrets
-from wearer.policy.grants import Host
-from wearer.policy.money import USDC, read_limit
-from wearer.ports import Need, Request, Response
-from wearer.urls import parse_url
+from wearer.native.net.transport import HttpxTransport
+from wearer.native.store import ledger
 
 OFFER = {"scheme": "exact", "network": NETWORK, "asset": x402_seller.USDC, "amount": "10000", "payTo": PAYEE}
 # A test vector of BOLT 11.
@@ -269,7 +270,7 @@ class Clock:
 
     def __init__(self, monkeypatch, behind):
         self.now = time.time() - behind
-        monkeypatch.setattr(paying, "now_ms", lambda: int(1000 * self.now))
+        monkeypatch.setattr(payer_module, "now_ms", lambda: int(1000 * self.now))
 
     def signer(self, *delays):
         delays = iter(delays)

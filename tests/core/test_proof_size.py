@@ -6,7 +6,7 @@ import pytest
 
 import wearer
 from support.wearing import wear_as_json
-from wearer.runs import journal, proof
+from wearer.core.runs import journal, proof
 
 LIMIT = 4 << 20
 

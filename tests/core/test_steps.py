@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from wearer.core.steps.explanations import explain
+from wearer.core.steps.replies import reply_form, written_reply
 from wearer.errors import Refused
-from wearer.steps.explaining import explain
-from wearer.steps.replying import reply_form, written_reply
 
 ROWS = '{"cols":["zip","n"],"rows":[["10115",1],["a,b",null]]}'
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 
 from support.hermits import EVERYTHING, built
-from wearer.cards.card import Card
+from wearer.core.cards.card import Card
+from wearer.core.runs.journal import Journal
+from wearer.core.runs.request import read_request
+from wearer.core.runs.settings import Attached, read_settings
+from wearer.core.runs.terms import Earlier, merge
+from wearer.core.shells.shell import Shell
 from wearer.errors import WearerError
-from wearer.runs.journal import Journal
-from wearer.runs.request import read_request
-from wearer.runs.settings import Attached, read_settings
-from wearer.runs.terms import Earlier, merge
-from wearer.shells.shell import Shell
 
 SHELL = Shell(built("puppet"))
 CARD = Card("guest", SHELL.digest, tuple(EVERYTHING), domains=("a.test", "b.test", "c.test"))

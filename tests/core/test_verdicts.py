@@ -8,8 +8,8 @@ import pytest
 import wearer
 from support.proofs import link_to, rechained
 from wearer.cli import main
-from wearer.runs.shared import MAX_UNPACKED
-from wearer.shapes.records import BY_HAND, PROOF_ELEMENT
+from wearer.core.runs.shared import MAX_UNPACKED
+from wearer.core.shapes.records import BY_HAND, PROOF_ELEMENT
 
 
 @pytest.fixture

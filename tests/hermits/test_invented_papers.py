@@ -8,7 +8,7 @@ from consistency import check_paper
 
 from support import documents
 from support.invented_papers import Paper
-from wearer.documents import read_document
+from wearer.inputs.documents import read_document
 
 WRITERS = {
     "txt": documents.as_text,

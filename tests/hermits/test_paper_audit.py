@@ -11,7 +11,7 @@ from support.europe_pmc import TOO_FAST, MockEuropePmc, article, preprint, recor
 from support.hermits import ROOT
 from support.loopback import Reply
 from support.wearing import wear_as_json
-from wearer.native.packing import pack_script
+from wearer.native.authoring.packer import pack_script
 
 FOLDER = ROOT / "hermits/paper-audit"
 SAMPLE = (FOLDER / "sample.md").read_text(encoding="utf-8")

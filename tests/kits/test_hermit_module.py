@@ -16,11 +16,11 @@ from typing import Annotated, Any, Literal, NamedTuple, Optional
 import pytest
 
 import hermit
+from hermit import BUFFER_BYTES, INTERFACE
 from hermit.testing import OutOfReplies, call, scripted
 from support import docs
 from support.hermits import ROOT
-from wearer.brains.protocol import speaks_json
-from wearer.packing.hermit import BUFFER_BYTES, INTERFACE
+from wearer.models.protocol import speaks_json
 
 
 class Tide(enum.Enum):
@@ -235,7 +235,7 @@ def test_scripted_pages_and_rows():
         assert [hermit.http_get(f"http://{host}.invalid/") for host in "ab"] == ["Page", "ERROR: HTTP 404"]
         assert hermit.query("SELECT sum(n) AS n FROM t") == {"cols": ["n"], "rows": [[3]]}
         assert "read-only" in hermit.query("DELETE FROM t")["error"]
-    assert (len(wearer.urls), len(wearer.queries)) == (2, 2)
+    assert (len(wearer.core.urls), len(wearer.queries)) == (2, 2)
     with pytest.raises(hermit.Error, match="Nobody is wearing"):
         hermit.infer("Hi")
 

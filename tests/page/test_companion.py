@@ -16,7 +16,7 @@ from support.pages import open_card, output, status, wear_it
 from wearer.companion.command import BrainCommand
 from wearer.companion.relay import Relay
 from wearer.companion.service import Companion
-from wearer.native.transport import HttpxTransport
+from wearer.native.net.transport import HttpxTransport
 from wearer.site.serve import open_server
 
 WEAR = "(options) => wearer.wear(options)"

@@ -15,9 +15,9 @@ from support.documents import as_html, as_pdf, as_text, as_word
 from support.pages import drop_on, eventually, export, open_card, output, status, wear_it
 from support.pdfs import Pdf
 from wearer.cli import main
-from wearer.documents import read_document
-from wearer.documents.reading import MAX_FILE
 from wearer.errors import WearerError
+from wearer.inputs.documents import read_document
+from wearer.inputs.documents.reader import MAX_FILE
 
 BLOCKS = [
     ("heading", "Results"),

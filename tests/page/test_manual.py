@@ -6,7 +6,7 @@ import pytest
 
 from support.hermits import ROOT
 from support.pages import eventually, try_it, wear_it
-from wearer.cards.card import read_card, rows_in
+from wearer.core.cards.card import read_card, rows_in
 
 
 def snippets(name, language):

@@ -7,7 +7,7 @@ import pytest
 
 from support.hermits import built
 from support.loopback import _Running, redirect
-from wearer.urls import with_scheme
+from wearer.core.urls import with_scheme
 
 WEAR = "(options) => wearer.wear(options)"
 

@@ -10,7 +10,7 @@ from support.hermits import ROOT, built
 from support.ollama import free_port, real_ollama
 from support.pages import open_card, output, status, use_model, wear_it, who_answers
 from support.wearing import wear_as_json
-from wearer.native.packing import pack_script
+from wearer.native.authoring.packer import pack_script
 
 pytestmark = [pytest.mark.real_model, pytest.mark.first_visit]
 PATIENT = {"timeout": 300_000}

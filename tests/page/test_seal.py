@@ -10,7 +10,7 @@ from support.hermits import built
 from support.loopback import Reply, redirect
 from support.pages import open_api, open_card, output, status, wear_it
 from support.urls import tricky_urls
-from wearer.urls import BadUrl, parse_url
+from wearer.core.urls import BadUrl, parse_url
 
 WEAR = "(options) => wearer.wear(options)"
 

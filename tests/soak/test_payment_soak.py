@@ -15,7 +15,7 @@ from support.l402_seller import L402Seller
 from support.loopback import HANG_UP, Reply
 from support.soak import SCALE, after, check_store
 from support.x402_seller import KEY, X402Seller
-from wearer.native import ledger
+from wearer.native.store import ledger
 
 pytestmark = [pytest.mark.soak, pytest.mark.usefixtures("puppet")]
 CENT, PAGES = 10_000, 6

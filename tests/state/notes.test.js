@@ -1,9 +1,9 @@
 import "./browser.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Picking } from "../../web/page/notes/picking";
-import { Draft } from "../../web/page/state/draft";
-import { splitNotes } from "../../web/page/state/given-notes";
+import { Draft } from "../../web/page/form/draft";
+import { Picking } from "../../web/page/notes/picks";
+import { splitNotes } from "../../web/page/run/given-notes";
 import bundle from "../proofs/format-2.run.json";
 
 function picking() {

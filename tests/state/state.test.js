@@ -2,13 +2,13 @@ import "./browser.js";
 import "./notes.test.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { budgetToDouble } from "../../web/page/state/actions";
-import { addressOf, placeOf } from "../../web/page/state/address";
-import { Choices } from "../../web/page/state/choices";
-import { Draft } from "../../web/page/state/draft";
-import { followUpTask, splitTask } from "../../web/page/state/follow-up";
-import { linkFor } from "../../web/page/state/links";
-import { Run } from "../../web/page/state/run";
+import { addressOf, placeOf } from "../../web/page/app/address";
+import { Choices } from "../../web/page/form/choices";
+import { Draft } from "../../web/page/form/draft";
+import { budgetToDouble } from "../../web/page/run/actions";
+import { followUpTask, splitTask } from "../../web/page/run/follow-up";
+import { Run } from "../../web/page/run/run";
+import { linkFor } from "../../web/page/share/links";
 
 let cards = 0;
 const sheet = (fields) => ({

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import openpyxl
 
-from wearer.datasets import Source
-from wearer.datasets.load import load
+from wearer.inputs.datasets import Source
+from wearer.inputs.datasets.load import load
 
 
 def attach(files, progress=lambda done, total: None, **reading):

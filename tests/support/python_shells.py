@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from wearer.native.packing import shipped_runtime
+from wearer.native.authoring.packer import shipped_runtime
 from wearer.packing.linking import link
 
 FILES = {

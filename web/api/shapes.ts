@@ -1,4 +1,4 @@
-/** Written by `python -m scripts.generate_types` from py/wearer/shapes. Change those, not this. */
+/** Written by `python -m scripts.generate_types` from py/wearer/core/shapes. Change those, not this. */
 
 export type Code =
   | "approval_needed"
@@ -995,6 +995,8 @@ export interface PackProblem {
 }
 
 export interface ProjectFile {
+  /** Put it in the folder even if it is not packed. */
+  publish?: boolean;
   path: string;
   content: string;
   /** The file is not UTF-8 text, and `content` is its bytes in base64. */

@@ -1,8 +1,8 @@
 /** The widget's frame. Its embedder fills the form and nothing else, as a link does. */
 
 import "./wearer-frame";
-import { redraws } from "../page/state/changes";
-import { applyTheme } from "../page/state/theme";
+import { redraws } from "../page/ui/changes";
+import { applyTheme } from "../page/ui/theme";
 import { restAfter } from "../wearer";
 import { listen, tell } from "./embedder";
 import { open } from "./opening";

@@ -1,13 +1,13 @@
 /** Loads what the embedder named: the hermit, its recording and its sample. Each can be tried again. */
 
 import { SETTINGS, type Settings } from "../embed/messages";
-import { isSitesOwn } from "../page/state/attachments";
-import { changed } from "../page/state/changes";
-import { suggest } from "../page/state/choosing";
-import { Draft } from "../page/state/draft";
-import { openAndPlay, playRecording } from "../page/state/playing";
-import { Run } from "../page/state/run";
-import { show, shownDraft, shownRun } from "../page/state/screen";
+import { show, shownDraft, shownRun } from "../page/app/screen";
+import { isSitesOwn } from "../page/form/attachments";
+import { Draft } from "../page/form/draft";
+import { suggest } from "../page/models/chooser";
+import { openAndPlay, playRecording } from "../page/run/playback";
+import { Run } from "../page/run/run";
+import { changed } from "../page/ui/changes";
 import { carrier } from "../wearer";
 import { embedder, fetchByEmbedder } from "./embedder";
 

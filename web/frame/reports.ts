@@ -1,7 +1,7 @@
 /** Tells the embedding page when a run starts and ends, and its output if nothing of the reader's went into it. */
 
-import type { Run } from "../page/state/run";
-import { shownRun } from "../page/state/screen";
+import { shownRun } from "../page/app/screen";
+import type { Run } from "../page/run/run";
 import { tell } from "./embedder";
 
 let started: Run | undefined;

@@ -1,13 +1,13 @@
-import "./parts/wearer-app";
+import "./app/wearer-app";
 import { roster, warmUp } from "../wearer";
-import { finishSignIn } from "./brains/openrouter";
-import { trySignIn } from "./parts/sign-in";
-import { placeOf } from "./state/address";
-import { chosenBrain, meetCompanion } from "./state/brain";
-import { fetchShellAhead } from "./state/fetching-ahead";
-import { changeRoster, mounted } from "./state/mounted";
-import { startNavigating } from "./state/navigation";
-import { applyTheme } from "./state/theme";
+import { placeOf } from "./app/address";
+import { startNavigating } from "./app/navigation";
+import { fetchShellAhead } from "./app/prefetch";
+import { chosenBrain, meetCompanion } from "./models/brain";
+import { finishSignIn } from "./models/openrouter";
+import { trySignIn } from "./models/sign-in";
+import { changeRoster, mounted } from "./roster/mounted";
+import { applyTheme } from "./ui/theme";
 
 const place = placeOf(location);
 // A recording is fetched first, and starts Python itself.

@@ -4,15 +4,15 @@
 # mypy: implicit-reexport
 
 from wearer.api.agent_tools import tools
-from wearer.api.authoring import pack
-from wearer.api.batching import BatchResult, batch
+from wearer.api.batches import BatchResult, batch
+from wearer.api.history import delete_run, export_run, history, open_run
 from wearer.api.lookup import find, inspect
-from wearer.api.mounting import mount, mounted, recheck, unmount
-from wearer.api.remembering import delete_note, keep_note, list_notes, notes_text, search_notes
+from wearer.api.notes import delete_note, keep_note, list_notes, notes_text, search_notes
 from wearer.api.results import Error, Result, RunSummary, Verdict
-from wearer.api.stored import delete_run, export_run, history, open_run
-from wearer.api.wearing import attach, verify, wear
+from wearer.api.roster import mount, mounted, recheck, unmount
+from wearer.api.runs import attach, verify, wear
+from wearer.api.scripts import pack
 from wearer.errors import WearerError
 from wearer.native.documents import read_document
-from wearer.native.mount import Mount
-from wearer.native.naming import Untrusted
+from wearer.native.resolve.names import Untrusted
+from wearer.native.store.mount import Mount

@@ -3,15 +3,15 @@
 import inspect
 from typing import Any, Protocol, cast
 
-from wearer.api.mounting import mount_of, mounted
 from wearer.api.results import Result
-from wearer.api.wearing import wear
-from wearer.cards.card import read_card
-from wearer.cards.tools import as_tools
+from wearer.api.roster import mount_of, mounted
+from wearer.api.runs import wear
+from wearer.core.cards.card import read_card
+from wearer.core.cards.tools import as_tools
+from wearer.core.ports import Json
 from wearer.errors import Code, WearerError, WrongCall, quoted
-from wearer.native.mount import Mount
-from wearer.native.naming import Untrusted
-from wearer.ports import Json
+from wearer.native.resolve.names import Untrusted
+from wearer.native.store.mount import Mount
 
 _SET_BY_THE_TOOL = (
     "card",

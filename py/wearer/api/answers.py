@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from inspect import iscoroutinefunction
 from typing import Any, cast
 
-from wearer.errors import Paused, WrongCall
-from wearer.shapes.needs import (
+from wearer.core.shapes.needs import (
     ApprovalNeed,
     Decided,
     Decision,
@@ -18,6 +17,7 @@ from wearer.shapes.needs import (
     Replied,
     ReplyNeed,
 )
+from wearer.errors import Paused, WrongCall
 
 Brain = Callable[[str], str]
 Approve = Callable[[Question], Decision | bool]

@@ -1,13 +1,13 @@
 """Learning about hermits without running them."""
 
-from wearer.cards.card import Card
-from wearer.native.naming import CardName, File, Name, Untrusted, read_name, text_of
-from wearer.native.obtaining import indexes, obtain
-from wearer.native.roster import as_mounted
-from wearer.native.store import Store
-from wearer.policy.consent import describe
-from wearer.shapes.hermits import FoundJson, Sheet
-from wearer.shells.shell import Shell
+from wearer.core.cards.card import Card
+from wearer.core.policy.consent import describe
+from wearer.core.shapes.hermits import FoundJson, Sheet
+from wearer.core.shells.shell import Shell
+from wearer.native.resolve.hermits import indexes, obtain
+from wearer.native.resolve.names import CardName, File, Name, Untrusted, read_name, text_of
+from wearer.native.resolve.roster import as_mounted
+from wearer.native.store.history import Store
 
 
 def find(text: str | Untrusted = "", *, index: File | None = None) -> FoundJson:

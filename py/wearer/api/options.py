@@ -5,12 +5,12 @@ import threading
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
+from wearer.core.ports import Json
+from wearer.core.runs.request import Request, read_request
+from wearer.core.runs.settings import Attached
 from wearer.errors import WrongCall
 from wearer.native.data_files import attached
-from wearer.native.naming import File
-from wearer.ports import Json
-from wearer.runs.request import Request, read_request
-from wearer.runs.settings import Attached
+from wearer.native.resolve.names import File
 
 
 class Grants(TypedDict, total=False):

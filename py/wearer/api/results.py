@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from wearer.core.ports import Json
+from wearer.core.shapes.records import Lacking, Proof, ResultJson, Step
 from wearer.errors import Code, Problem, Status
-from wearer.ports import Json
-from wearer.shapes.records import Lacking, Proof, ResultJson, Step
 
 
 class Error(dict[str, str]):

@@ -10,18 +10,18 @@ from typing import Any, cast
 
 from wearer.api.answers import ReadsRequests
 from wearer.api.results import Result, Turn, as_error
-from wearer.api.wearing import wear
+from wearer.api.runs import wear
+from wearer.core.runs.run import not_begun
+from wearer.core.shapes.events import Listener, WearEvent, unheard
+from wearer.core.shapes.needs import ReplyNeed
+from wearer.core.shapes.records import BY_CALLER, Proof
+from wearer.core.shapes.steps import Exchange
+from wearer.core.steps.prompts import what_is_new, whole_prompt
+from wearer.core.steps.replies import require_fit, written_reply
 from wearer.errors import Code, Paused, Refused, WearerError, WrongCall
-from wearer.native.keeping import only_process
-from wearer.native.naming import CardName
-from wearer.native.store import Store, StoredRun
-from wearer.runs.run import not_begun
-from wearer.shapes.events import Listener, WearEvent, unheard
-from wearer.shapes.needs import ReplyNeed
-from wearer.shapes.records import BY_CALLER, Proof
-from wearer.shapes.steps import Exchange
-from wearer.steps.asking import what_is_new, whole_prompt
-from wearer.steps.replying import require_fit, written_reply
+from wearer.native.resolve.names import CardName
+from wearer.native.store.history import Store, StoredRun
+from wearer.native.store.keeper import only_process
 
 __all__ = ["Turn", "refusal", "reply", "resume", "start"]
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from wearer.batches.results import Results
 from wearer.batches.tasks import Notify, Task
 from wearer.batches.worker import Call, Job, Order, Report, Workplace
+from wearer.core.runs.run import not_begun
 from wearer.errors import Code, Paused, Problem, Refused, Stopped, quoted
-from wearer.runs.run import not_begun
 
 # Any other task would meet these too.
 _FATAL = {Code.WRONG_KEY, Code.UNKNOWN_MODEL, Code.OUT_OF_CREDIT, Code.RATE_LIMITED, Code.DATASET_NEEDED}

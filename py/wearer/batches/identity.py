@@ -8,9 +8,9 @@ import hashlib
 import json
 from collections.abc import Iterable, Sequence
 
-from wearer.native.store import StoredRun
-from wearer.runs.terms import Terms
-from wearer.shapes.hermits import DataFile
+from wearer.core.runs.terms import Terms
+from wearer.core.shapes.hermits import DataFile
+from wearer.native.store.history import StoredRun
 
 
 def identity(terms: Terms, files: Iterable[DataFile]) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from wearer.batches.identity import identity_of_run
 from wearer.batches.tasks import Task
+from wearer.core.ports import Json
+from wearer.core.shapes.records import NOT_GRANTED, Proof
 from wearer.errors import Refused, quoted
-from wearer.native.store import Store, StoredRun
-from wearer.ports import Json
-from wearer.shapes.records import NOT_GRANTED, Proof
+from wearer.native.store.history import Store, StoredRun
 
 FIELDS = ("status", "exit_code", "stdout", "stderr", "error", "warnings", "model", "run", "batch")
 _ADDRESS = re.compile(r" at https?://\S+$")

@@ -20,10 +20,10 @@ from filelock import FileLock, Timeout
 
 from wearer.batches.lines import columns_of, upgraded, written
 from wearer.batches.tasks import Notify, Task
-from wearer.datasets.reading import counted
+from wearer.core.ports import Json
 from wearer.errors import Code, Refused, quoted
+from wearer.inputs.datasets.reader import counted
 from wearer.native.places import home
-from wearer.ports import Json
 
 _ELSEWHERE = "Nothing was changed. Name another file for the results"
 _NOT_A_LINE = (ValueError, LookupError, TypeError, OverflowError, RecursionError)

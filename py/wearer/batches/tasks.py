@@ -8,12 +8,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from wearer.datasets import Source
-from wearer.datasets.choices import listed
+from wearer.core.ports import Json
+from wearer.core.shapes.hermits import FileReading
 from wearer.errors import Code, Refused, WrongCall, quoted
+from wearer.inputs.datasets import Source
+from wearer.inputs.datasets.choices import listed
 from wearer.native.documents import read_document
-from wearer.ports import Json
-from wearer.shapes.hermits import FileReading
 
 Notify = Callable[[str], None]
 
@@ -78,7 +78,7 @@ def in_folder(folder: Path, skipped: Collection[Path]) -> Iterator[Entry]:
 
 
 def in_table(path: Path, column: str, reading: FileReading, notify: Notify) -> Iterator[Entry]:
-    from wearer.datasets.written import tables_as_written
+    from wearer.inputs.datasets.written import tables_as_written
 
     try:
         source = Source(path.name, path.stat().st_size, lambda: path.open("rb"), reading)

@@ -11,28 +11,28 @@ from typing import Any, NamedTuple, cast
 
 from wearer.batches.identity import as_read
 from wearer.batches.lines import denials, model_named, model_of, stored_run
-from wearer.batches.pacing import PacedTransport
-from wearer.brains.choice import BrainChoice
-from wearer.brains.endpoint import read_key
-from wearer.cards.card import Card
+from wearer.batches.pace import PacedTransport
+from wearer.core.cards.card import Card
+from wearer.core.ports import Json, Transport
+from wearer.core.runs.proof import read_proof
+from wearer.core.runs.request import Request, Task
+from wearer.core.runs.run import not_begun
+from wearer.core.runs.terms import Earlier, Terms, merge
+from wearer.core.shapes.events import WearEvent
+from wearer.core.shapes.hermits import DataFile
+from wearer.core.shapes.needs import NeedJson
+from wearer.core.shapes.records import ResultJson
+from wearer.core.shells.shell import Shell
 from wearer.errors import Code, Refused, WearerError, WrongCall
+from wearer.models.choice import BrainChoice
+from wearer.models.endpoint import read_key
 from wearer.native.caller import Caller
-from wearer.native.engine import WasmtimeEngine
-from wearer.native.keeping import Keeping
-from wearer.native.mount import with_value
+from wearer.native.engine.runner import WasmtimeEngine
+from wearer.native.net.transport import HttpxTransport
 from wearer.native.session import Session
-from wearer.native.store import Progress, Store, StoredRun
-from wearer.native.transport import HttpxTransport
-from wearer.ports import Json, Transport
-from wearer.runs.proof import read_proof
-from wearer.runs.request import Request, Task
-from wearer.runs.run import not_begun
-from wearer.runs.terms import Earlier, Terms, merge
-from wearer.shapes.events import WearEvent
-from wearer.shapes.hermits import DataFile
-from wearer.shapes.needs import NeedJson
-from wearer.shapes.records import ResultJson
-from wearer.shells.shell import Shell
+from wearer.native.store.history import Progress, Store, StoredRun
+from wearer.native.store.keeper import Keeper
+from wearer.native.store.mount import with_value
 
 _RUN_ID_LENGTH = 16  # longer than other runs', as a million of them must not collide
 _BATCHES_REMEMBERED = 4
@@ -73,7 +73,7 @@ class Report(NamedTuple):
         return cls(result, bool(ended["proof"] and ended["proof"]["end"]), notices)
 
 
-class _KeepingInTurn(Keeping):
+class _KeeperInTurn(Keeper):
     def save(self, progress: Progress) -> None:
         # Left to SQLite, writers that collide would sleep for up to a tenth of a second at a time.
         with _saving:
@@ -173,12 +173,12 @@ class Call:
         run_id = hashlib.sha256(name.encode()).hexdigest()[:_RUN_ID_LENGTH]
         caller = Caller(listener, self.job.ask, workplace.stop, workplace.transport)
         with Session(caller, self.job.home) as session:
-            earlier, keeping = (
+            earlier, keeper = (
                 stored_run(session.store, run_id),
-                _KeepingInTurn(session.store, listener, run_id),
+                _KeeperInTurn(session.store, listener, run_id),
             )
             try:
-                ended = session.run(workplace.terms(self.order, earlier), keeping)
+                ended = session.run(workplace.terms(self.order, earlier), keeper)
             except WrongCall:
                 raise
             except WearerError as error:
@@ -186,7 +186,7 @@ class Call:
             if not (proof := ended["proof"]):
                 return Report.of(ended, tuple(notices))
             # A full disk may have taken the run's beginning and not its end.
-            kept = stored_run(session.store, keeping.id)
+            kept = stored_run(session.store, keeper.id)
         run = kept.id if kept and kept.proof["fingerprint"] == proof["fingerprint"] else None
         model = model_of(proof) or (None if proof["end"] else workplace.model)
         warnings = ended["warnings"] + denials(proof) + ([] if run else [_NOT_KEPT])

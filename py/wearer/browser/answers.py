@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from typing import Any
 
-from wearer.ports import Need
-from wearer.shapes.needs import NeedJson
+from wearer.core.ports import Need
+from wearer.core.shapes.needs import NeedJson
 
 _Key = tuple[str, int]  # a need, and how often this pass has asked for it: a retry needs its own answer
 

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
-from wearer.ports import Json, Response
+from wearer.core.ports import Json, Response
 
 
 async def _load_nothing(*_: object) -> None:

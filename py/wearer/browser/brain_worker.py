@@ -12,12 +12,12 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from wearer.brains.own_python import OwnPython
 from wearer.browser import brain_requests
 from wearer.browser.bare_micropip import DEFAULT_INDEX, fetch_with, micropip
+from wearer.core.ports import Response
 from wearer.errors import quoted
+from wearer.models.own_python import OwnPython
 from wearer.packing.problems import ScriptError
-from wearer.ports import Response
 
 _FILE = "brain.py"
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from wearer.browser.transport import described
+from wearer.core.policy.grants import Host, covering, read_host
+from wearer.core.ports import NoResponse, Request, Response, Transport
+from wearer.core.shapes.needs import Ask, Fetched
+from wearer.core.urls import BadUrl, parse_url
 from wearer.errors import Code, Paused
-from wearer.policy.grants import Host, covering, read_host
-from wearer.ports import NoResponse, Request, Response, Transport
-from wearer.shapes.needs import Ask, Fetched
-from wearer.urls import BadUrl, parse_url
 
 
 class CompanionTransport:

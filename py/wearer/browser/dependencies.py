@@ -6,12 +6,12 @@ from packaging.utils import canonicalize_name
 
 from wearer.browser.bare_micropip import DEFAULT_INDEX
 from wearer.browser.guest_micropip import NoWheel, best_wheel
+from wearer.core.ports import NoResponse, Request, Response, Transport
+from wearer.core.urls import BadUrl, parse_url
 from wearer.errors import Code, Refused, quoted
 from wearer.packing.guest_environment import PYTHON_VERSION
 from wearer.packing.script import Script
 from wearer.packing.wheels import Wheel, read_wheel
-from wearer.ports import NoResponse, Request, Response, Transport
-from wearer.urls import BadUrl, parse_url
 
 MAX_DOWNLOAD = 32 << 20
 MOST_WHEELS = 100

@@ -4,18 +4,18 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-import wearer
+from wearer import inputs
 from wearer.browser.library import require_files
-from wearer.datasets import Source
-from wearer.shapes.documents import Document
-from wearer.shapes.needs import Ask
+from wearer.core.shapes.documents import Document
+from wearer.core.shapes.needs import Ask
+from wearer.inputs.datasets import Source
 
 
 def read(source: Source, ask: Ask) -> Document:
     require_files()  # now, as a reader would take a need in one of its imports for a damaged file
-    if not find_spec("wearer.documents"):
-        wearer.__path__.append(f"{_fetched('documents', ask)}/wearer")
-    from wearer.documents import libraries_for, read_document, require_small
+    if not find_spec("wearer.inputs.documents"):
+        inputs.__path__.append(f"{_fetched('documents', ask)}/wearer/inputs")
+    from wearer.inputs.documents import libraries_for, read_document, require_small
 
     require_small(source.size, source.name)
     with source.open() as file:

@@ -7,8 +7,8 @@ from typing import Any
 import js
 from pyodide.ffi import JsException, create_proxy
 
-from wearer.ports import HostFunction, Memory, Need
-from wearer.shells.wasm import malformed
+from wearer.core.ports import HostFunction, Memory, Need
+from wearer.core.shells.wasm import malformed
 
 _SCRATCH_BYTES = 1 << 20
 

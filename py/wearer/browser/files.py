@@ -8,13 +8,13 @@ from typing import Any, cast
 from pyodide.ffi import JsException
 
 from wearer.browser.library import require_files
-from wearer.datasets import Dataset, Source
+from wearer.core.runs.settings import Attached
+from wearer.core.shapes.events import WearEvent
+from wearer.core.shapes.hermits import FileReading
+from wearer.core.shapes.needs import Ask
+from wearer.core.shapes.operations import AttachedFile
 from wearer.errors import Code, Refused, quoted
-from wearer.runs.settings import Attached
-from wearer.shapes.events import WearEvent
-from wearer.shapes.hermits import FileReading
-from wearer.shapes.needs import Ask
-from wearer.shapes.operations import AttachedFile
+from wearer.inputs.datasets import Dataset, Source
 
 
 class _BlobFile(io.RawIOBase):
@@ -89,7 +89,7 @@ class Files:
 
     def load(self, sources: Sequence[Source]) -> Dataset:
         require_files()  # chardet's models
-        from wearer.datasets.load import load
+        from wearer.inputs.datasets.load import load
 
         key = [(cast(_Opener, source.open).file["id"], source.name, source.reading) for source in sources]
         if self._loaded is None or self._loaded[0] != key:

@@ -5,7 +5,7 @@ import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from wearer.ports import Need
+from wearer.core.ports import Need
 
 _TELLTALE = "/lib/wearer.zip"
 

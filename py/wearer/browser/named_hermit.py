@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import cached_property
 
-from wearer.cards.card import Card
-from wearer.cards.index import Indexes
-from wearer.cards.resolver import Resolver, ShellSource
-from wearer.ports import Transport
-from wearer.runs import proof
-from wearer.runs.journal import Journal
-from wearer.shapes.needs import Ask
-from wearer.shapes.operations import HermitInput
-from wearer.shells.shell import Shell
+from wearer.core.cards.card import Card
+from wearer.core.cards.index import Indexes
+from wearer.core.cards.resolver import Resolver, ShellSource
+from wearer.core.ports import Transport
+from wearer.core.runs import proof
+from wearer.core.runs.journal import Journal
+from wearer.core.shapes.needs import Ask
+from wearer.core.shapes.operations import HermitInput
+from wearer.core.shells.shell import Shell
 
 
 class NamedHermit:

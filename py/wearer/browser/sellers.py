@@ -1,10 +1,10 @@
 """Finds out, before any money moves, whether a browser would let a payment reach its seller."""
 
-from wearer.imports.http_get import TIMEOUT_SECONDS
-from wearer.imports.offers import PassedBy
-from wearer.ports import NoResponse, Request, Transport
-from wearer.shapes.payments import Currency, Purchase
-from wearer.urls import parse_url
+from wearer.core.imports.http_get import TIMEOUT_SECONDS
+from wearer.core.imports.offers import PassedBy
+from wearer.core.ports import NoResponse, Request, Transport
+from wearer.core.shapes.payments import Currency, Purchase
+from wearer.core.urls import parse_url
 
 _HEADERS: dict[Currency, tuple[str, ...]] = {
     "dollars": ("PAYMENT-SIGNATURE", "X-PAYMENT"),

@@ -7,49 +7,57 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, cast
 
-from wearer.brains.connection import check_connection
 from wearer.browser.answers import Answers
 from wearer.browser.companion import CompanionTransport
 from wearer.browser.engine import BrowserEngine
 from wearer.browser.files import Files, attached
 from wearer.browser.library import fetch_on_first_import
 from wearer.browser.named_hermit import NamedHermit
-from wearer.browser.replaying import ChainReplay
+from wearer.browser.replay import ChainReplay
 from wearer.browser.shells import PageShells
 from wearer.browser.transport import PageTransport, XhrTransport
 from wearer.browser.wall import WalledTransport, require_confinable
-from wearer.cards import roster
-from wearer.cards.card import read_card
-from wearer.cards.index import Indexes
-from wearer.cards.tools import as_tools
+from wearer.core.cards import roster
+from wearer.core.cards.card import read_card
+from wearer.core.cards.index import Indexes
+from wearer.core.cards.tools import as_tools
+from wearer.core.nesting import parse_message
+from wearer.core.policy.budget import read_budget
+from wearer.core.policy.consent import describe, stated_price
+from wearer.core.ports import Need, Ports
+from wearer.core.runs.evidence import to_bundle
+from wearer.core.runs.export import exportable
+from wearer.core.runs.journal import Journal
+from wearer.core.runs.request import Request, read_request, read_task
+from wearer.core.runs.run import Outcome, Run
+from wearer.core.runs.settings import Settings, with_readings
+from wearer.core.runs.start import begin
+from wearer.core.runs.terms import Earlier, Terms, merge
+from wearer.core.runs.verification import caveat, failed_verdict
+from wearer.core.runs.warnings import run_warnings
+from wearer.core.shapes import operations as op
+from wearer.core.shapes.documents import Document
+from wearer.core.shapes.events import WearEvent
+from wearer.core.shapes.hermits import (
+    Connection,
+    FoundJson,
+    PassageJson,
+    Preview,
+    Recheck,
+    Sheet,
+    ToolDeclaration,
+)
+from wearer.core.shapes.needs import NeedJson
+from wearer.core.shapes.notes import Note
+from wearer.core.shapes.options import TermsJson
+from wearer.core.shapes.records import Bundle, Claim
+from wearer.core.shapes.sources import SourceJson
+from wearer.core.shells.doctrine import passages
+from wearer.core.shells.python import as_passages, looks_like_python, without_source
+from wearer.core.steps.explanations import explain
+from wearer.core.steps.replies import reply_form, written_reply
 from wearer.errors import Refused, WearerError
-from wearer.nesting import parse_message
-from wearer.policy.budget import read_budget
-from wearer.policy.consent import describe, stated_price
-from wearer.ports import Need, Ports
-from wearer.runs.evidence import to_bundle
-from wearer.runs.export import exportable
-from wearer.runs.journal import Journal
-from wearer.runs.request import Request, read_request, read_task
-from wearer.runs.run import Outcome, Run
-from wearer.runs.settings import Settings, with_readings
-from wearer.runs.start import begin
-from wearer.runs.terms import Earlier, Terms, merge
-from wearer.runs.verification import caveat, failed_verdict
-from wearer.runs.warnings import run_warnings
-from wearer.shapes import operations as op
-from wearer.shapes.documents import Document
-from wearer.shapes.events import WearEvent
-from wearer.shapes.hermits import Connection, FoundJson, PassageJson, Preview, Recheck, Sheet, ToolDeclaration
-from wearer.shapes.needs import NeedJson
-from wearer.shapes.notes import Note
-from wearer.shapes.options import TermsJson
-from wearer.shapes.records import Bundle, Claim
-from wearer.shapes.sources import SourceJson
-from wearer.shells.doctrine import passages
-from wearer.shells.python import as_passages, looks_like_python, without_source
-from wearer.steps.explaining import explain
-from wearer.steps.replying import reply_form, written_reply
+from wearer.models.connection import check_connection
 
 if TYPE_CHECKING:
     from wearer.browser.workshop import Workshop
@@ -224,18 +232,18 @@ class Service:
         return exportable(recorded[1])
 
     def op_keep_note(self, given: op.KeepNoteInput) -> Note:
-        from wearer.notes.keeping import keep
+        from wearer.core.notes.excerpts import keep
 
         recorded = self._name(given).recorded
         assert recorded
         return keep(recorded[1], given["verdict"], given)
 
     def op_notes(self, given: op.NotesInput) -> list[Note]:
-        from wearer.notes import flags, offering
+        from wearer.core.notes import flags, offers
 
         if "resting_on" in given:
             return flags.resting_on(given["resting_on"], given)
-        return offering.offered(given["task"], given) if "task" in given else flags.reviewed(given)
+        return offers.offered(given["task"], given) if "task" in given else flags.reviewed(given)
 
     def op_recheck(self, given: op.RecheckInput) -> Recheck:
         return roster.recheck(read_card(given["mounted"], given["source"]), self._indexes(given))

@@ -1,12 +1,12 @@
 """Shells from the page. This worker keeps the last few by hash, with their compiled modules."""
 
 from wearer.browser.companion import CompanionTransport
-from wearer.cards.card import Card
-from wearer.fetch import download
-from wearer.ports import NoResponse, Request, Response
-from wearer.shapes.needs import Ask, Failure, Fetched
-from wearer.shells.shell import MAX_SHELL, Shell, shell_address, shell_needed, too_large, unfetchable
-from wearer.urls import BadUrl
+from wearer.core.cards.card import Card
+from wearer.core.fetch import download
+from wearer.core.ports import NoResponse, Request, Response
+from wearer.core.shapes.needs import Ask, Failure, Fetched
+from wearer.core.shells.shell import MAX_SHELL, Shell, shell_address, shell_needed, too_large, unfetchable
+from wearer.core.urls import BadUrl
 
 _MOST_SHELLS = 4
 _MOST_BYTES = 64 << 20

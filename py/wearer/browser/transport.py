@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from wearer.ports import NoResponse, Request, Response
-from wearer.shapes.needs import Ask, Failure, Fetched, HttpRequest
+from wearer.core.ports import NoResponse, Request, Response
+from wearer.core.shapes.needs import Ask, Failure, Fetched, HttpRequest
 
 
 def described(request: Request) -> HttpRequest:

@@ -8,10 +8,10 @@ import re
 from dataclasses import replace
 
 from wearer.browser.companion import CompanionTransport
+from wearer.core.policy.approvals import Scopes
+from wearer.core.ports import NoResponse, Request, Response, Transport
+from wearer.core.urls import WALL_SOURCE, parse_url
 from wearer.errors import Code, Refused
-from wearer.policy.approvals import Scopes
-from wearer.ports import NoResponse, Request, Response, Transport
-from wearer.urls import WALL_SOURCE, parse_url
 
 
 def require_confinable(scopes: Scopes) -> None:

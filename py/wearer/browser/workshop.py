@@ -8,20 +8,20 @@ from posixpath import normpath
 from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from wearer.cards.card import LINKS
+from wearer.core.cards.card import LINKS
+from wearer.core.ports import Transport
+from wearer.core.shapes.needs import Ask
+from wearer.core.shapes.operations import Packing, PackInput
+from wearer.core.shapes.sources import Download, PackedJson, ProjectFile, SourceJson
+from wearer.core.text import encode
 from wearer.errors import Code, Refused, WrongCall, quoted
+from wearer.packing.contents import LIBRARY
 from wearer.packing.data_files import SITE
 from wearer.packing.doctrine import packed_files, read_source
-from wearer.packing.gathering import LIBRARY
 from wearer.packing.packer import Packed, pack
 from wearer.packing.problems import ScriptError
 from wearer.packing.runtime import Runtime
 from wearer.packing.script import MAIN, read_script
-from wearer.ports import Transport
-from wearer.shapes.needs import Ask
-from wearer.shapes.operations import Packing, PackInput
-from wearer.shapes.sources import Download, PackedJson, ProjectFile, SourceJson
-from wearer.text import encode
 
 if TYPE_CHECKING:
     from wearer.browser.dependencies import Resolution

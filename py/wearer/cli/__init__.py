@@ -30,7 +30,7 @@ from wearer.cli import (
 )
 from wearer.cli.terminal import abandon, say, write_output
 from wearer.errors import WearerError
-from wearer.native.proxies import local_exemptions
+from wearer.native.net.proxies import local_exemptions
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,9 +3,9 @@
 import argparse
 
 from wearer.cli.folders import add_hermits_argument, create_folder
-from wearer.cli.naming import add_card_arguments, named_hermit
+from wearer.cli.names import add_card_arguments, named_hermit
 from wearer.errors import Code, Refused
-from wearer.site.importing import imported
+from wearer.site.imports import imported
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def perform(options: argparse.Namespace) -> int:
-    from wearer.native.obtaining import obtain
-    from wearer.native.transport import HttpxTransport
+    from wearer.native.net.transport import HttpxTransport
+    from wearer.native.resolve.hermits import obtain
 
     name = named_hermit(options)
     if name.card is None:

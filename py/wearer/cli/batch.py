@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import wearer
-from wearer.brains.endpoint import NoBrain
 from wearer.cli.data import common_reading
-from wearer.cli.granting import (
+from wearer.cli.grants import (
     add_grant_arguments,
     add_pay_arguments,
     granted_by_name,
@@ -18,10 +17,11 @@ from wearer.cli.granting import (
     spending_limit,
 )
 from wearer.cli.models import add_model_arguments, chosen_brain, no_model
-from wearer.cli.naming import add_card_arguments
+from wearer.cli.names import add_card_arguments
 from wearer.cli.terminal import say, say_notice, stoppable, write_output
-from wearer.datasets.reading import counted
 from wearer.errors import Code, Refused, WearerError, quoted
+from wearer.inputs.datasets.reader import counted
+from wearer.models.endpoint import NoBrain
 from wearer.native.places import pip_command
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from urllib.parse import quote
 
-from wearer.cards.card import read_card
 from wearer.cli.terminal import inert, say
+from wearer.core.cards.card import read_card
 from wearer.errors import Code, Refused
 from wearer.site.attachments import read_attachment
 from wearer.site.catalogue import linked_files
-from wearer.site.pinning import pinned, save_card
+from wearer.site.pins import pinned, save_card
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def perform(options: argparse.Namespace) -> int:
-    from wearer.native.obtaining import read_shell
+    from wearer.native.resolve.hermits import read_shell
 
     folder: Path = options.shell.parent
     fields = pinned(read_shell(options.shell), options.shell)

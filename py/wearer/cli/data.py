@@ -8,8 +8,8 @@ from typing import Any, cast
 
 import wearer
 from wearer.cli.terminal import inert, say
-from wearer.datasets.reading import counted
-from wearer.shapes.hermits import FileReading, TableJson
+from wearer.core.shapes.hermits import FileReading, TableJson
+from wearer.inputs.datasets.reader import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

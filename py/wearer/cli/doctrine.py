@@ -4,10 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from wearer.core.shapes.sources import SourceFile, SourceJson
+from wearer.core.shells.doctrine import passages
+from wearer.core.shells.python import looks_like_python
 from wearer.errors import Code, Refused, quoted
-from wearer.shapes.sources import SourceFile, SourceJson
-from wearer.shells.doctrine import passages
-from wearer.shells.python import looks_like_python
 
 _WIDTH = 110
 
@@ -24,7 +24,7 @@ def doctrine_text(shell: bytes, dependency: str | None) -> str:
 
 
 def _source(shell: bytes) -> SourceJson:
-    from wearer.native.packing import shipped_runtime
+    from wearer.native.authoring.packer import shipped_runtime
     from wearer.packing.doctrine import read_source
     from wearer.packing.packer import shipped_library
 

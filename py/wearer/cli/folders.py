@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from wearer.cards.card import safe_id
 from wearer.cli.terminal import inert
+from wearer.core.cards.card import safe_id
+from wearer.core.ports import Json
 from wearer.errors import Code, Refused
-from wearer.ports import Json
 from wearer.site.attachments import File
-from wearer.site.pinning import save_card
+from wearer.site.pins import save_card
 
 
 def add_hermits_argument(parser: argparse.ArgumentParser) -> None:

@@ -4,11 +4,11 @@ import argparse
 import json
 
 import wearer
-from wearer.cli.naming import add_card_arguments, named_hermit
+from wearer.cli.names import add_card_arguments, named_hermit
 from wearer.cli.terminal import inert
-from wearer.ports import Json
-from wearer.shapes.hermits import Sheet
-from wearer.text import as_text, megabytes
+from wearer.core.ports import Json
+from wearer.core.shapes.hermits import Sheet
+from wearer.core.text import as_text, megabytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

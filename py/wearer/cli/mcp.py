@@ -2,13 +2,13 @@
 
 import argparse
 
-from wearer.cli.granting import add_budget_arguments, budget_of
+from wearer.cli.grants import add_budget_arguments, budget_of
 from wearer.cli.models import add_model_arguments, chosen_brain, no_model
-from wearer.cli.naming import add_index_argument
+from wearer.cli.names import add_index_argument
 from wearer.cli.terminal import stoppable
+from wearer.core.policy.budget import read_budget
 from wearer.errors import Code, Refused, WrongCall
 from wearer.native.places import pip_command
-from wearer.policy.budget import read_budget
 
 _WAIT_SECONDS = 45  # many clients give up at 60
 
@@ -29,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def perform(options: argparse.Namespace) -> int:
     try:
+        from wearer.mcp.runner import Settings
         from wearer.mcp.server import serve
-        from wearer.mcp.wearing import Settings
     except ImportError as error:
         raise Refused(
             Code.EXTRA_MISSING,

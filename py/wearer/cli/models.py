@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wearer.brains.endpoint import KINDS
-from wearer.cli.granting import secret_variables
+from wearer.cli.grants import secret_variables
 from wearer.cli.terminal import stoppable
 from wearer.companion.command import DEFAULT_SECONDS, BrainCommand
+from wearer.core.shapes.options import EndpointJson
 from wearer.errors import Code, Refused
+from wearer.models.endpoint import KINDS
 from wearer.native.places import LIGHTNING_VARIABLE, WALLET_VARIABLE
-from wearer.shapes.options import EndpointJson
 
 if TYPE_CHECKING:
     from wearer.api.answers import Brain
@@ -103,7 +103,7 @@ class _Withheld:
         self._names = {WALLET_VARIABLE, LIGHTNING_VARIABLE, *variables}
 
     def __iter__(self) -> Iterator[str]:
-        from wearer.native.store import Store
+        from wearer.native.store.history import Store
 
         # No name is forgotten, as a run keeps its secrets after an unmount or a failure of the store.
         with contextlib.suppress(Refused), Store() as store:

@@ -4,8 +4,8 @@ import argparse
 import json
 
 import wearer
-from wearer.cli.granting import add_grant_arguments, granted_by_name
-from wearer.cli.naming import add_card_arguments
+from wearer.cli.grants import add_grant_arguments, granted_by_name
+from wearer.cli.names import add_card_arguments
 from wearer.cli.roster import described
 from wearer.cli.terminal import say, say_notice, write_output
 

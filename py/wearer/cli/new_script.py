@@ -6,7 +6,7 @@ from pathlib import Path
 from wearer.cli.folders import new_folder
 from wearer.cli.terminal import inert
 from wearer.native.command_lines import command_line
-from wearer.native.naming import SCRIPT
+from wearer.native.resolve.names import SCRIPT
 
 
 def start_script(hermits: Path, name: str) -> int:

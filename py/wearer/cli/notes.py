@@ -5,8 +5,8 @@ import json
 
 import wearer
 from wearer.cli.terminal import inert, say, write_output
+from wearer.core.shapes.notes import Note
 from wearer.errors import WrongCall, quoted
-from wearer.shapes.notes import Note
 
 _USAGE = (
     "Use `wearer notes`, alone or with `keep RUN [PASSAGE]`, `search WORDS`, `show ID…` or `delete ID`. "

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import wearer
 from wearer.cli.terminal import inert, say
-from wearer.text import megabytes
+from wearer.core.text import megabytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,11 +3,11 @@
 import argparse
 import sys
 
-from wearer.cards.card import MAX_BUFFER
 from wearer.cli.run import add_report_arguments, conclude_turn, reporter
 from wearer.cli.terminal import stoppable
+from wearer.core.cards.card import MAX_BUFFER
 from wearer.errors import Code, Refused, WearerError
-from wearer.native.proof_files import require_writable
+from wearer.native.store.proof_files import require_writable
 from wearer.native.streams import read_within
 
 

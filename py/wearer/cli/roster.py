@@ -4,11 +4,11 @@ import argparse
 import json
 
 import wearer
-from wearer.cards.card import read_card
 from wearer.cli.terminal import inert, say, write_output
+from wearer.core.cards.card import read_card
+from wearer.core.shapes.hermits import Recheck
 from wearer.errors import quoted
-from wearer.native.mount import Mount
-from wearer.shapes.hermits import Recheck
+from wearer.native.store.mount import Mount
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,8 +43,8 @@ def described(mount: Mount, check: Recheck | None = None) -> str:
 
 
 def _checked(check: Recheck) -> list[tuple[str, str]]:
-    from wearer.api.mounting import in_words
-    from wearer.native.roster import mount_command
+    from wearer.api.roster import in_words
+    from wearer.native.resolve.roster import mount_command
 
     if not (update := check["update"]):
         return [("check", f"{check['result']}. {check['why']}".strip())]

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import wearer
-from wearer.brains.endpoint import NoBrain
-from wearer.cli.granting import (
+from wearer.cli.grants import (
     add_grant_arguments,
     add_pay_arguments,
     granted,
@@ -17,17 +16,18 @@ from wearer.cli.granting import (
     spending_limit,
 )
 from wearer.cli.models import add_model_arguments, chosen_brain, no_model
-from wearer.cli.naming import add_card_arguments, named_hermit
+from wearer.cli.names import add_card_arguments, named_hermit
 from wearer.cli.terminal import say, stoppable, write_output
 from wearer.cli.text import FILE_HELP, document_file
 from wearer.cli.turns import show_turn
+from wearer.core.runs.export import exportable
+from wearer.core.runs.proof import read_proof
+from wearer.core.shapes.events import WearEvent
+from wearer.core.shapes.options import EndpointJson
+from wearer.core.shapes.records import NOT_GRANTED, Proof, Step
 from wearer.errors import Code, Refused, WearerError, WrongCall, quoted
-from wearer.native.proof_files import require_writable, save_proof
-from wearer.runs.export import exportable
-from wearer.runs.proof import read_proof
-from wearer.shapes.events import WearEvent
-from wearer.shapes.options import EndpointJson
-from wearer.shapes.records import NOT_GRANTED, Proof, Step
+from wearer.models.endpoint import NoBrain
+from wearer.native.store.proof_files import require_writable, save_proof
 
 if TYPE_CHECKING:
     from wearer.api import Result
@@ -76,7 +76,7 @@ def add_report_arguments(parser: argparse.ArgumentParser) -> None:
 
 def perform(options: argparse.Namespace) -> int:
     from wearer.api import Result
-    from wearer.runs.run import not_begun
+    from wearer.core.runs.run import not_begun
 
     with stoppable():
         if options.turns:

@@ -9,11 +9,11 @@ import wearer
 from wearer.cli import notes
 from wearer.cli.run import record, say_warnings
 from wearer.cli.terminal import inert, say, write_output
+from wearer.core.runs.proof import read_proof
+from wearer.core.shapes.records import Bundle
+from wearer.core.steps.prompts import marked
 from wearer.errors import WrongCall, quoted
-from wearer.native.proof_files import proof_text
-from wearer.runs.proof import read_proof
-from wearer.shapes.records import Bundle
-from wearer.steps.asking import marked
+from wearer.native.store.proof_files import proof_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +56,7 @@ def perform(options: argparse.Namespace) -> int:
 
 
 def _with_evidence(run: str) -> Bundle:
-    from wearer.runs.evidence import absent
+    from wearer.core.runs.evidence import absent
 
     bundle = wearer.export_run(run, evidence=True)
     for fingerprint in absent(read_proof(bundle)[1]):

@@ -4,10 +4,10 @@ import argparse
 import json
 
 import wearer
-from wearer.cli.naming import add_index_argument
+from wearer.cli.names import add_index_argument
 from wearer.cli.terminal import say, write_output
+from wearer.core.shapes.hermits import CardJson, FoundJson
 from wearer.errors import Code, Refused, quoted
-from wearer.shapes.hermits import CardJson, FoundJson
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

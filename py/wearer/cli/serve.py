@@ -5,7 +5,7 @@ import contextlib
 import tempfile
 from pathlib import Path
 
-from wearer.cli.granting import add_secret_argument, secret_from_environment
+from wearer.cli.grants import add_secret_argument, secret_from_environment
 from wearer.cli.models import add_command_arguments, brain_command
 from wearer.companion.relay import Relay
 from wearer.companion.service import Companion
@@ -47,7 +47,7 @@ def perform(options: argparse.Namespace) -> int:
 def _relay(options: argparse.Namespace) -> Relay | None:
     if not (options.relay or options.secret):
         return None
-    from wearer.native.transport import HttpxTransport
+    from wearer.native.net.transport import HttpxTransport
 
     secrets = [secret_from_environment(*secret) for secret in options.secret]
     return Relay(options.relay, secrets, HttpxTransport())

@@ -4,8 +4,8 @@ import sys
 from typing import TYPE_CHECKING
 
 from wearer.cli.terminal import inert, say, write_output
+from wearer.core.steps.prompts import marked
 from wearer.errors import Code
-from wearer.steps.asking import marked
 
 if TYPE_CHECKING:
     from wearer.api.results import Turn

@@ -7,11 +7,11 @@ from typing import cast
 
 import wearer
 from wearer.cli.terminal import inert
-from wearer.native.proof_files import proof_in
-from wearer.policy.budget import Budget
-from wearer.runs.shared import is_page
-from wearer.shapes.options import BudgetJson
-from wearer.shapes.records import Proof
+from wearer.core.policy.budget import Budget
+from wearer.core.runs.shared import is_page
+from wearer.core.shapes.options import BudgetJson
+from wearer.core.shapes.records import Proof
+from wearer.native.store.proof_files import proof_in
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable
 from typing import cast
 
-from wearer.brains.framing import as_prompt
 from wearer.companion.children import CommandFailed
 from wearer.companion.command import BrainCommand
 from wearer.companion.reply import Rejected, Reply, json_reply
+from wearer.core.ports import Json
+from wearer.core.shapes.needs import Message
 from wearer.errors import quoted
-from wearer.ports import Json
-from wearer.shapes.needs import Message
+from wearer.models.frames import as_prompt
 
 # Clients retry a 5xx, and each try may cost money.
 _FAILED_DEPENDENCY = 424

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import IO
 
 from wearer.companion.children import Child, Children, CommandFailed
+from wearer.core.shapes.needs import Failure, Replied, ReplyNeed
+from wearer.core.text import encode, megabytes
 from wearer.errors import Code, Refused, quoted
 from wearer.native.command_lines import words_of
-from wearer.shapes.needs import Failure, Replied, ReplyNeed
-from wearer.text import encode, megabytes
 
 DEFAULT_SECONDS = 300
 MAX_OUTPUT = 4 << 20

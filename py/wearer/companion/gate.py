@@ -4,8 +4,8 @@ import secrets
 from email.message import Message
 
 from wearer.companion.reply import Rejected
-from wearer.text import encode
-from wearer.urls import Origin
+from wearer.core.text import encode
+from wearer.core.urls import Origin
 
 
 class Gate:

@@ -7,14 +7,14 @@ import json
 from collections.abc import Sequence
 
 from wearer.companion.reply import Rejected, Reply
+from wearer.core.imports import page_text
+from wearer.core.policy.credentials import read_secrets
+from wearer.core.policy.grants import covering, wearers_host
+from wearer.core.ports import Json, NoResponse, Request, Transport
+from wearer.core.shapes.options import SecretJson
+from wearer.core.shells.shell import MAX_SHELL
+from wearer.core.urls import BadUrl, parse_url
 from wearer.errors import Code, Refused, WearerError
-from wearer.imports import page_text
-from wearer.policy.credentials import read_secrets
-from wearer.policy.grants import covering, wearers_host
-from wearer.ports import Json, NoResponse, Request, Transport
-from wearer.shapes.options import SecretJson
-from wearer.shells.shell import MAX_SHELL
-from wearer.urls import BadUrl, parse_url
 
 MAX_SECONDS = 600
 # A browser would hide the cookies too. The others describe the body as it was before decoding and masking.

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from wearer.ports import Json
+from wearer.core.ports import Json
 
 
 class Reply(NamedTuple):

@@ -11,8 +11,8 @@ from wearer.companion.command import BrainCommand
 from wearer.companion.gate import Gate
 from wearer.companion.relay import Relay
 from wearer.companion.reply import Rejected, Reply, json_reply
-from wearer.ports import Json
-from wearer.text import megabytes, parse_json
+from wearer.core.ports import Json
+from wearer.core.text import megabytes, parse_json
 
 PREFIX = "/companion/"
 MAX_REQUEST = 64 << 20

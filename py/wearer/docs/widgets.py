@@ -8,12 +8,12 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from wearer.brains.endpoint import KINDS
-from wearer.cards.card import Card, require_pin
+from wearer.core.cards.card import Card, require_pin
+from wearer.core.urls import BadUrl, parse_url
 from wearer.errors import Code, Refused, quoted
+from wearer.models.endpoint import KINDS
 from wearer.site.attachments import read_attachment
 from wearer.site.build import build_site, listed_cards
-from wearer.urls import BadUrl, parse_url
 
 SITE = "hermit-wearer"  # folders in the docs' output
 FILES = "hermit-files"

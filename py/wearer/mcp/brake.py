@@ -2,7 +2,7 @@
 
 import threading
 
-from wearer.shapes.events import WearEvent
+from wearer.core.shapes.events import WearEvent
 
 
 class Brake:

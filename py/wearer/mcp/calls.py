@@ -10,11 +10,11 @@ import anyio.to_thread
 from anyio.abc import TaskGroup
 
 from wearer.api.turns import refusal
+from wearer.core.ports import Json
 from wearer.errors import WearerError
 from wearer.mcp.results import shown
-from wearer.mcp.wearing import Wearing
-from wearer.native.mcp_runs import RECENT_SECONDS
-from wearer.ports import Json
+from wearer.mcp.runner import Wearing
+from wearer.native.store.mcp_runs import RECENT_SECONDS
 
 _AT_ONCE = 8
 _SAVING_SECONDS = 1.5

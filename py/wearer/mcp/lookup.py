@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import wearer
-from wearer.cards.card import read_card
+from wearer.core.cards.card import read_card
+from wearer.core.ports import Json
+from wearer.core.text import as_text
 from wearer.errors import Code, Refused
-from wearer.mcp.granting import ASK_THE_PERSON, grant_command
+from wearer.mcp.grants import ASK_THE_PERSON, grant_command
 from wearer.mcp.sizes import ROOM, abridged, size
-from wearer.native.naming import Untrusted
-from wearer.ports import Json
-from wearer.text import as_text
+from wearer.native.resolve.names import Untrusted
 
 _LISTED = ("id", "version", "skill", "content_hash", "required_capabilities", "allowed_domains")
 _INSPECTED = (*_LISTED, "interface", "invocation", "example_task", "buffer_bytes")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from wearer.api.results import Error, Turn
+from wearer.core.policy.budget import SPENT_CODES
+from wearer.core.ports import Json
 from wearer.errors import Code
-from wearer.mcp.granting import ASK_THE_PERSON
+from wearer.mcp.grants import ASK_THE_PERSON
 from wearer.mcp.sizes import ROOM, abridged, as_json, beginning, size
-from wearer.policy.budget import SPENT_CODES
-from wearer.ports import Json
 
 _ROOM_FOR_STDERR = 3000
 _ROOM_FOR_NOTICES = 1500

@@ -21,15 +21,15 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 import wearer
 from wearer.api.turns import refusal
+from wearer.core.ports import Json
+from wearer.core.text import encode, map_texts
 from wearer.errors import Refused, WearerError, quoted
 from wearer.mcp import lookup, tools
 from wearer.mcp.calls import Calls, Request
 from wearer.mcp.results import is_failure, shown, still_running
+from wearer.mcp.runner import Settings, Wearing, call_key
 from wearer.mcp.sizes import as_json
-from wearer.mcp.wearing import Settings, Wearing, call_key
-from wearer.native.mount import Mount
-from wearer.ports import Json
-from wearer.text import encode, map_texts
+from wearer.native.store.mount import Mount
 
 _ROSTER_SECONDS = 1
 _PROGRESS_SECONDS = 0.2

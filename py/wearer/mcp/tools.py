@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import jsonschema
 from mcp.types import Tool, ToolAnnotations
 
-from wearer.cards.card import read_card
-from wearer.cards.tools import as_tools
+from wearer.core.cards.card import read_card
+from wearer.core.cards.tools import as_tools
+from wearer.core.ports import Json
 from wearer.errors import WrongCall, quoted
-from wearer.native.mount import Mount
-from wearer.ports import Json
+from wearer.native.store.mount import Mount
 
 INSTRUCTIONS = (
     "A hermit is a sealed program that does one job, and needs a model to think with. Call a mounted one's "

@@ -11,7 +11,7 @@ from typing import TextIO
 
 from packaging.requirements import Requirement
 
-from wearer.brains.own_python import OwnPython
+from wearer.models.own_python import OwnPython
 from wearer.native.places import pip_command
 from wearer.packing.problems import ScriptError
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from wearer.native.engine import WasmtimeEngine
-from wearer.native.transport import HttpxTransport
-from wearer.native.watchdog import Watchdog
-from wearer.ports import Ports, Request, Response, Transport
-from wearer.shapes.events import Listener, Stream, unheard
-from wearer.shapes.needs import Failure, NeedJson
+from wearer.core.ports import Ports, Request, Response, Transport
+from wearer.core.shapes.events import Listener, Stream, unheard
+from wearer.core.shapes.needs import Failure, NeedJson
+from wearer.native.engine.runner import WasmtimeEngine
+from wearer.native.engine.watchdog import Watchdog
+from wearer.native.net.transport import HttpxTransport
 
 
 def _nobody(need: NeedJson) -> Failure:

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from wearer.datasets import Dataset, Source
-from wearer.datasets.load import load
+from wearer.core.runs.settings import Attached, with_readings
+from wearer.core.shapes.hermits import Preview
 from wearer.errors import Code, Refused, quoted
-from wearer.runs.settings import Attached, with_readings
-from wearer.shapes.hermits import Preview
+from wearer.inputs.datasets import Dataset, Source
+from wearer.inputs.datasets.load import load
 
 
 def attached(paths: Iterable[str | os.PathLike[str]]) -> list[Attached]:

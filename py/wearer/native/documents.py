@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from wearer import documents
-from wearer.documents.reading import MAX_FILE
+from wearer.core.shapes.documents import Document
+from wearer.core.shapes.events import Listener
 from wearer.errors import Code, Refused, WrongCall, quoted
-from wearer.shapes.documents import Document
-from wearer.shapes.events import Listener
+from wearer.inputs import documents
+from wearer.inputs.documents.reader import MAX_FILE
 
 DocumentFile = str | os.PathLike[str] | bytes | BinaryIO
 

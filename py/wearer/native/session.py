@@ -5,25 +5,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from wearer.datasets import Dataset, Source
+from wearer.core.policy.consent import stated_price
+from wearer.core.runs.request import Request
+from wearer.core.runs.run import Outcome, Run
+from wearer.core.runs.start import begin
+from wearer.core.runs.terms import Terms, merge
+from wearer.core.shapes.events import WearEvent
+from wearer.core.shapes.records import OutcomeJson, Proof, ResultJson
 from wearer.errors import Stopped
+from wearer.inputs.datasets import Dataset, Source
 from wearer.native.caller import Caller, Connection
 from wearer.native.data_files import load_data, sources
-from wearer.native.keeping import Keeping, earlier_run, terms_to_keep
-from wearer.native.mount import from_environment
-from wearer.native.naming import Name
-from wearer.native.obtaining import obtain, recorded
 from wearer.native.places import home
-from wearer.native.records import Record
-from wearer.native.roster import as_mounted, mount_of_run, require_as_mounted
-from wearer.native.store import Output, Progress, Store
-from wearer.policy.consent import stated_price
-from wearer.runs.request import Request
-from wearer.runs.run import Outcome, Run
-from wearer.runs.start import begin
-from wearer.runs.terms import Terms, merge
-from wearer.shapes.events import WearEvent
-from wearer.shapes.records import OutcomeJson, Proof, ResultJson
+from wearer.native.resolve.hermits import obtain, recorded
+from wearer.native.resolve.names import Name
+from wearer.native.resolve.roster import as_mounted, mount_of_run, require_as_mounted
+from wearer.native.store.history import Output, Progress, Store
+from wearer.native.store.keeper import Keeper, earlier_run, terms_to_keep
+from wearer.native.store.mount import from_environment
+from wearer.native.store.records import Record
 
 
 class Session:
@@ -35,7 +35,7 @@ class Session:
         self.store = Store()
         self._caller = caller
         self._ledger_home = ledger_home
-        self._keeping: Keeping | None = None
+        self._keeper: Keeper | None = None
         self._dataset: Dataset | None = None
 
     def __enter__(self) -> Self:
@@ -59,15 +59,15 @@ class Session:
             mount = mount or (mount_of_run(resumed.proof, self.store) if resumed.stored else None)
         return merge(card, shell, request, mount.settings if mount else None, earlier)
 
-    def run(self, terms: Terms, keeping: Keeping | None) -> ResultJson:
+    def run(self, terms: Terms, keeper: Keeper | None) -> ResultJson:
         """Raises WearerError only if it cannot begin."""
         secrets = [from_environment(secret, bool(terms.earlier)) for secret in terms.secrets]
         self._terms = terms = replace(terms, shell=terms.shell.only_copy(), secrets=secrets)
-        self._keeping, caller = keeping, replace(self._caller, listener=self._hear)
+        self._keeper, caller = keeper, replace(self._caller, listener=self._hear)
         if price := stated_price(terms.card):
             self._caller.listener({"type": "notice", "message": price})
         if terms.limit:
-            from wearer.native.wallet import Wallet
+            from wearer.native.net.wallet import Wallet
 
             caller = replace(caller, ask=Wallet(terms.limit, self._ledger_home or home(), caller.ask))
         connection = Connection(caller)
@@ -95,6 +95,6 @@ class Session:
 
     def _save(self, proof: Proof, outcome: OutcomeJson | None = None, output: Output = ("", "")) -> None:
         # An end is stored only once this process has reached it.
-        if self._keeping and (not proof["end"] or (self._run.ended and outcome)):
+        if self._keeper and (not proof["end"] or (self._run.ended and outcome)):
             terms, private = self._terms, self._run.journal.private
-            self._keeping.save(Progress(proof, terms.shell, terms_to_keep(terms), outcome, output, private))
+            self._keeper.save(Progress(proof, terms.shell, terms_to_keep(terms), outcome, output, private))

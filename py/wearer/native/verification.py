@@ -5,20 +5,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from wearer.cards.card import Card
+from wearer.core.cards.card import Card
+from wearer.core.policy.budget import read_budget
+from wearer.core.runs.evidence import chain_verdict
+from wearer.core.runs.journal import Journal
+from wearer.core.runs.verification import Replay, failed_verdict
+from wearer.core.shapes.options import BudgetJson
+from wearer.core.shapes.records import VerdictJson
+from wearer.core.shells.shell import Shell
 from wearer.errors import WearerError
 from wearer.native.caller import Caller, Connection
-from wearer.native.naming import Name
-from wearer.native.obtaining import earlier_shell, recorded
-from wearer.native.records import Record
-from wearer.native.store import Store
-from wearer.policy.budget import read_budget
-from wearer.runs.evidence import chain_verdict
-from wearer.runs.journal import Journal
-from wearer.runs.verification import Replay, failed_verdict
-from wearer.shapes.options import BudgetJson
-from wearer.shapes.records import VerdictJson
-from wearer.shells.shell import Shell
+from wearer.native.resolve.hermits import earlier_shell, recorded
+from wearer.native.resolve.names import Name
+from wearer.native.store.history import Store
+from wearer.native.store.records import Record
 
 
 def verify(

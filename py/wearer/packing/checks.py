@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from wearer.errors import quoted
 from wearer.packing.problems import ScriptError
 from wearer.packing.runtime import Runtime
-from wearer.packing.scanning import Mention
+from wearer.packing.scanner import Mention
 from wearer.packing.script import Script
 
 _CAPABILITY_OF = {

@@ -6,17 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from wearer.core.shapes.sources import PackedDependency, SourceFile, SourceJson
+from wearer.core.shells.python import without_source
+from wearer.core.text import megabytes
+from wearer.packing.contents import LIBRARY
 from wearer.packing.data_files import COMPILED, SITE
-from wearer.packing.gathering import LIBRARY
 from wearer.packing.legible import MOST_PIECES, NoRoom, Room, label, legible
 from wearer.packing.linking import unlink
 from wearer.packing.records import owners
 from wearer.packing.runtime import Runtime
 from wearer.packing.script import MAIN
 from wearer.packing.source import source_text
-from wearer.shapes.sources import PackedDependency, SourceFile, SourceJson
-from wearer.shells.python import without_source
-from wearer.text import megabytes
 
 MAX_SHOWN = 24 << 20
 # The SHA-256 of our `hermit` module in each earlier release.

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from wearer.shapes.sources import SourceFile
+from wearer.core.shapes.sources import SourceFile
 
 LONGEST_ROW = 2000
 LONG_LINE = 400

@@ -4,10 +4,10 @@ import struct
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from wearer.core.shells import wasm
+from wearer.core.shells.wasm import Reader, encode_unsigned
 from wearer.errors import Refused, WrongCall, quoted
 from wearer.packing.runtime import Runtime
-from wearer.shells import wasm
-from wearer.shells.wasm import Reader, encode_unsigned
 
 # In the order of their bits in the archive, which main.c reads.
 CAPABILITIES = ("infer", "http_get", "query")

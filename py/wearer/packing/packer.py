@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import cast
 
-from wearer.packing.gathering import LIBRARY, Scanner, gather
-from wearer.packing.hermit import INTERFACE
+from hermit import INTERFACE
+from wearer.core.shapes.hermits import CardJson
+from wearer.core.shells.shell import Shell
+from wearer.packing.contents import LIBRARY, Scanner, gather
 from wearer.packing.linking import link
 from wearer.packing.problems import ScriptError
 from wearer.packing.runtime import Runtime
-from wearer.packing.scanning import Scan, scan
+from wearer.packing.scanner import Scan, scan
 from wearer.packing.script import MAIN, read_script
 from wearer.packing.wheels import needed_wheels
-from wearer.shapes.hermits import CardJson
-from wearer.shells.shell import Shell
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +34,7 @@ def scan_here(sources: Sequence[bytes], thorough: bool) -> list[Scan]:
 
 
 def shipped_library() -> bytes:
-    return resources.files("wearer.packing").joinpath(LIBRARY).read_bytes()
+    return resources.files("hermit").joinpath("__init__.py").read_bytes()
 
 
 def pack(

@@ -10,17 +10,17 @@ from typing import Any
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 
-from wearer.cards.card import LINKS, MIN_BUFFER, safe_id
+from wearer.core.cards.card import LINKS, MIN_BUFFER, safe_id
+from wearer.core.nesting import MAX_DEPTH, TooDeep, value_is_too_deep
+from wearer.core.policy.budget import read_budget
+from wearer.core.policy.grants import wearers_host
+from wearer.core.ports import Json
+from wearer.core.shells.signatures import CAPABILITIES
 from wearer.errors import Code, WearerError, quoted
-from wearer.nesting import MAX_DEPTH, TooDeep, value_is_too_deep
 from wearer.packing.guest_environment import MARKERS, PYTHON_VERSION
 from wearer.packing.problems import ScriptError
 from wearer.packing.runtime import MAX_REPLY
 from wearer.packing.source import source_text
-from wearer.policy.budget import read_budget
-from wearer.policy.grants import wearers_host
-from wearer.ports import Json
-from wearer.shells.signatures import CAPABILITIES
 
 MAIN = "agent.py"
 _TEXTS = ("id", "version", "world", "skill", "interface", "invocation", "example_task", "publisher", *LINKS)

@@ -14,11 +14,11 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from wearer.core.shells.shell import MAX_SHELL
+from wearer.core.text import megabytes
 from wearer.errors import Code, Refused, quoted
 from wearer.packing.guest_environment import MARKERS, PYTHON_VERSION
 from wearer.packing.script import Script
-from wearer.shells.shell import MAX_SHELL
-from wearer.text import megabytes
 
 _PURE = re.compile(r"\S+-none-any")
 _LIBRARY_FOLDER = re.compile(r"^[^/]+\.data/(?:purelib|platlib)/")

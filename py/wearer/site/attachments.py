@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from wearer.cards.card import Card
-from wearer.cards.resolver import other_shell
+from wearer.core.cards.card import Card
+from wearer.core.cards.resolver import other_shell
+from wearer.core.runs.proof import parse_proof, read_proof
+from wearer.core.shapes.records import Proof
+from wearer.core.text import megabytes
 from wearer.errors import Code, Refused, quoted
-from wearer.runs.proof import parse_proof, read_proof
-from wearer.shapes.records import Proof
-from wearer.text import megabytes
 
 MAX_ATTACHMENT = 64 << 20  # the most that a page will fetch
 # A host serves a file by its ending, and a stranger's .html or .svg would run where readers keep their keys.

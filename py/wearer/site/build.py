@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from wearer.cards.card import Card, read_card
+from wearer.core.cards.card import Card, read_card
 from wearer.errors import Code, Refused
 from wearer.site import STARTER, STATIC
 from wearer.site.catalogue import read_catalogue, write_catalogue

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from wearer.cards.card import EARLIER_SHELLS, LINKS, Card, read_card, read_digest, rows_in, safe_id
+from wearer.core.cards.card import EARLIER_SHELLS, LINKS, Card, read_card, read_digest, rows_in, safe_id
+from wearer.core.shells.shell import Shell
+from wearer.core.text import as_text
 from wearer.errors import Code, Refused, quoted
-from wearer.native.edits import require_unedited
-from wearer.native.naming import SCRIPT, script_in
-from wearer.shells.shell import Shell
+from wearer.native.resolve.edits import require_unedited
+from wearer.native.resolve.names import SCRIPT, script_in
 from wearer.site.attachments import File, read_attachment
-from wearer.text import as_text
 
 
 class Listed(NamedTuple):
@@ -75,7 +75,7 @@ def linked_files(card: Card, folder: Path) -> dict[str, File]:
 
 
 def _packed(script: Path) -> tuple[Card, Shell]:
-    from wearer.native.packing import pack_script
+    from wearer.native.authoring.packer import pack_script
 
     packed = pack_script(script)
     return read_card(packed.card, script.resolve().as_uri()), Shell(packed.shell)

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from wearer.cards.card import Card, read_card
+from wearer.core.cards.card import Card, read_card
 from wearer.errors import quoted
 
 _MOST_LISTED = 20

@@ -2,16 +2,16 @@
 
 import { html, nothing } from "lit";
 import { keepNote, listNotes, type Note } from "../../wearer";
-import { visible } from "../format";
-import { answerWarnings } from "../parts/answer-warnings";
-import { loadProgress } from "../parts/load-progress";
-import { rawText } from "../parts/output-view";
-import { edit, failure, Part, submit } from "../parts/part";
-import { changed } from "../state/changes";
-import type { Run } from "../state/run";
+import { answerWarnings } from "../run/answer-warnings";
+import type { Run } from "../run/run";
+import { changed } from "../ui/changes";
+import { visible } from "../ui/format";
+import { loadProgress } from "../ui/load-progress";
+import { rawText } from "../ui/output-view";
+import { edit, failure, Part, submit } from "../ui/part";
 import { cautionsOf, gistOf, sourceOf } from "./note-words";
 import { troubleOf } from "./notes-view";
-import { notesKept } from "./picking";
+import { notesKept } from "./picks";
 
 class KeepDialog extends Part {
   declare run: Run;

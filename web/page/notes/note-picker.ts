@@ -4,12 +4,12 @@ import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Note } from "../../wearer";
-import { count, visible } from "../format";
-import { rawText } from "../parts/output-view";
-import { edit, failure, Part } from "../parts/part";
-import type { Draft } from "../state/draft";
+import type { Draft } from "../form/draft";
+import { count, visible } from "../ui/format";
+import { rawText } from "../ui/output-view";
+import { edit, failure, Part } from "../ui/part";
 import { cautionsOf, gistOf, sourceOf } from "./note-words";
-import { notesKept, Picking } from "./picking";
+import { notesKept, Picking } from "./picks";
 
 const TYPING_MS = 600;
 

@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
 import type { Note } from "../../wearer";
-import { clipped, visible, when } from "../format";
-import { answerWarnings } from "../parts/answer-warnings";
-import { warning } from "../parts/part";
+import { answerWarnings } from "../run/answer-warnings";
+import { clipped, visible, when } from "../ui/format";
+import { warning } from "../ui/part";
 
 export const gistOf = ({ text }: Note, most = 160) => visible(clipped(text, most));
 

@@ -1,13 +1,13 @@
 import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import { deleteNote, listNotes, type Note, runs, storageTrouble, WearerError } from "../../wearer";
-import { clipped, visible } from "../format";
-import { loadProgress } from "../parts/load-progress";
-import { rawText } from "../parts/output-view";
-import { edit, failure, follow, Part } from "../parts/part";
-import { addressOf } from "../state/address";
-import { storedScreen } from "../state/opening";
-import { show } from "../state/screen";
+import { addressOf } from "../app/address";
+import { show } from "../app/screen";
+import { storedScreen } from "../app/screens";
+import { clipped, visible } from "../ui/format";
+import { loadProgress } from "../ui/load-progress";
+import { rawText } from "../ui/output-view";
+import { edit, failure, follow, Part } from "../ui/part";
 import { cautionsOf, sourceOf } from "./note-words";
 
 const SHORT = 400;

@@ -1,15 +1,15 @@
 /** Says what sharing a result discloses, and then offers the link and the file. */
 
-import "../parts/copy-button";
+import "../ui/copy-button";
 import { html, nothing } from "lit";
 import { exportable, type Proof, problemOf, proofFile, readProof } from "../../wearer";
-import { bytes } from "../format";
-import { answerWarnings } from "../parts/answer-warnings";
-import { disclosure } from "../parts/disclosure";
-import { failure, warning } from "../parts/part";
-import { saveAs } from "../save";
-import { fileStem } from "../state/actions";
-import { MAX_CLAIM } from "../state/opening";
+import { MAX_CLAIM } from "../app/screens";
+import { fileStem } from "../run/actions";
+import { answerWarnings } from "../run/answer-warnings";
+import { bytes } from "../ui/format";
+import { failure, warning } from "../ui/part";
+import { saveAs } from "../ui/save";
+import { disclosure } from "./disclosure";
 import { linkTo } from "./link";
 import { pageOf } from "./page";
 

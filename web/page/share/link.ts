@@ -1,7 +1,7 @@
 /** A link with a whole proof in its fragment, which no server sees. Python unpacks it. */
 
 import { type Proof, proofFile, SITE } from "../../wearer";
-import { addressOf } from "../state/address";
+import { addressOf } from "../app/address";
 
 const LONGEST = 8000; // mail and chat cut longer ones
 const BEST_RATIO = 1032; // of deflate

@@ -3,13 +3,10 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { ProjectFile } from "../../wearer";
 
-/** `publish` puts it in the folder to publish, even if it is not packed. */
-export type DraftFile = ProjectFile & { publish?: boolean };
-
 export interface Project {
   id: string;
   name: string;
-  files: DraftFile[];
+  files: ProjectFile[];
   /** How often it was stored. Another number in the database means that another tab stored it. */
   revision: number;
   updated: number;

@@ -5,19 +5,19 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
 import { packageIndex } from "../../wearer";
-import { bytes, clipped, visible } from "../format";
-import { loadProgress } from "../parts/load-progress";
-import { edit, failure, filePicker, Part, submit, warning, withCode } from "../parts/part";
-import type { OpenDraft } from "../state/draft";
-import { mounted } from "../state/mounted";
-import { workshopScreen } from "../state/screen";
+import { workshopScreen } from "../app/screen";
+import type { OpenDraft } from "../form/draft";
+import { mounted } from "../roster/mounted";
+import { bytes, clipped, visible } from "../ui/format";
+import { loadProgress } from "../ui/load-progress";
+import { edit, failure, filePicker, Part, submit, warning, withCode } from "../ui/part";
 import type { CodeEditor } from "./code-editor";
 import type { Project } from "./drafts";
-import * as change from "./editing";
-import { editing, MAIN } from "./editing";
-import { download, downloadFile, faultIn, isOutdated, run, stopPacking } from "./packing";
+import { download, downloadFile, faultIn, isOutdated, run, stopPacking } from "./packer";
+import * as change from "./project";
+import { editing, MAIN } from "./project";
 
-export { addFiles, openHermit } from "./editing";
+export { addFiles, openHermit } from "./project";
 
 /** A name to be typed, or a removal to be confirmed. */
 interface Question {

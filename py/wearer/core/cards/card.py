@@ -1,0 +1,240 @@
+"""Cards: read generously, but never toward more access."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, cast
+from urllib.parse import urljoin
+
+from wearer.core.cards.prose import buffer_sizes
+from wearer.core.ports import Json
+from wearer.core.shapes.hermits import CardJson
+from wearer.core.text import as_text, parse_json
+from wearer.errors import Code, Refused, quoted
+
+DEFAULT_BUFFER = 262_144
+MIN_BUFFER = 16
+MAX_BUFFER = 16 << 20
+MAX_LISTING = 16 << 20
+LINKS = ("example_dataset", "recording")  # files beside the shell that a card may point to
+_PROSE = ("version", "world", "skill", "interface", "invocation")
+EARLIER_SHELLS = "earlier_shells"
+_READ = {"id", *_PROSE, "url", "content_hash", "required_capabilities", "budget"}
+_READ |= {"allowed_domains", "required_secrets", "buffer_bytes"}
+# An id names a folder. One that ended like a file's name would be looked up as that file.
+_SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}(?<!\.json)(?<!\.wasm)(?<!\.)", re.IGNORECASE | re.A)
+_WRAPPERS = ("functions", "cards", "items", "results", "data", "function", "card")
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    content_hash: str
+    capabilities: tuple[str, ...]
+    url: str = ""  # as written; see shell_url
+    source: str = ""  # where the card came from
+    version: str = ""
+    world: str = ""
+    skill: str = ""
+    interface: str = ""
+    invocation: str = ""
+    domains: tuple[str, ...] | None = None  # None: the card does not say, or not readably
+    secrets: tuple[dict[str, str], ...] = ()
+    buffer_bytes: int = DEFAULT_BUFFER
+    budget: Any = None
+    extras: Json = field(default_factory=dict)
+
+    @property
+    def shell_url(self) -> str:
+        return self._resolved(self.url)
+
+    @property
+    def takes_follow_ups(self) -> bool:
+        return self.extras.get("follow_ups") is not False
+
+    def link(self, key: str) -> str:
+        """The web address under one of LINKS, or nothing."""
+        url = self._resolved(as_text(self.extras.get(key)))
+        return url if url.startswith(("http://", "https://")) else ""
+
+    def address_of(self, digest: str) -> str:
+        """As written: where its publisher keeps this shell, or an earlier one. Empty if it does not say."""
+        earlier = self.extras.get(EARLIER_SHELLS)
+        if digest == self.content_hash:
+            return self.url
+        return as_text(earlier.get(digest)) if isinstance(earlier, dict) else ""
+
+    def _resolved(self, url: str) -> str:
+        try:
+            return urljoin(self.source, url) if url else ""
+        except ValueError:
+            return url
+
+    def essentials(self) -> CardJson:
+        """A valid card without floats or this computer's paths, which is what a proof keeps."""
+        return {
+            "id": self.id,
+            "version": self.version,
+            "world": self.world,
+            "skill": self.skill,
+            "interface": self.interface,
+            "invocation": self.invocation,
+            "url": self.url if self.source.startswith("file:") else self.shell_url,
+            "content_hash": self.content_hash,
+            "required_capabilities": list(self.capabilities),
+            "allowed_domains": None if self.domains is None else list(self.domains),
+            "required_secrets": list(self.secrets),
+            "buffer_bytes": self.buffer_bytes,
+        }
+
+    def to_json(self) -> CardJson:
+        return cast(CardJson, {**self.extras, **self.essentials(), "budget": self.budget})
+
+
+def rows_in(text: str, where: str) -> list[Json]:
+    """The would-be cards in one object, a list, or a wrapped list."""
+    if len(text) > MAX_LISTING:
+        raise Refused(Code.BAD_CARD, f"{where} is larger than 16 MB, too large for cards. Check the address.")
+    try:
+        value = parse_json(text.strip().removeprefix("\ufeff"))
+    except ValueError as error:
+        why = "it is a web page" if text.lstrip().startswith("<") else error
+        raise Refused(Code.BAD_CARD, f"{where} is not JSON: {why}. Use the card's whole JSON text.") from None
+    if isinstance(value, dict) and "content_hash" not in value:
+        value = next((value[key] for key in _WRAPPERS if key in value), value)
+    return [row for row in (value if isinstance(value, list) else [value]) if isinstance(row, dict)]
+
+
+def id_of(row: Mapping[str, Any]) -> str:
+    fields = {key.lower(): value for key, value in row.items()}
+    return as_text(fields.get("id") or fields.get("name")).strip()
+
+
+def is_safe_id(card_id: str) -> bool:
+    return bool(_SAFE_ID.fullmatch(card_id))
+
+
+def safe_id(card_id: str) -> str:
+    if not is_safe_id(card_id):
+        raise Refused(
+            Code.BAD_CARD,
+            f"{quoted(card_id)} cannot be a hermit's id. Use up to 100 letters, digits, dots, hyphens and "
+            "underscores, beginning with a letter or digit, and not ending in a dot, .json or .wasm.",
+        )
+    return card_id
+
+
+def id_from(name: str) -> str:
+    """A safe id, for a hermit that has only the name of a file or folder."""
+    return re.sub(r"[^A-Za-z0-9_]+", "-", name)[:100].strip("-_") or "hermit"
+
+
+def read_card(row: Mapping[str, Any], source: str = "") -> Card:
+    fields, card_id = {key.lower(): value for key, value in row.items()}, id_of(row)
+    if not card_id:
+        raise Refused(Code.BAD_CARD, "This card has no `id`. Ask its publisher for the complete card.")
+    digest = read_digest(fields.get("content_hash"))
+    if not digest:
+        raise _unusable(
+            card_id, "`content_hash` is not a SHA-256 (64 hex digits), so nothing can be verified"
+        )
+    capabilities = _capabilities(fields.get("required_capabilities"))
+    domains = fields.get("allowed_domains")
+    if domains is None:
+        details = capabilities.get("http_get", {})
+        domains = details.get("allowed_domains", details.get("domains"))
+    return Card(
+        id=card_id,
+        content_hash=digest,
+        capabilities=tuple(capabilities),
+        url=as_text(fields.get("url")).strip(),
+        source=source,
+        domains=_names(domains),
+        secrets=_secrets(fields.get("required_secrets")),
+        buffer_bytes=_buffer_bytes(card_id, fields),
+        budget=fields.get("budget"),
+        extras={key: value for key, value in row.items() if key.lower() not in _READ},
+        **{key: as_text(fields.get(key)) for key in _PROSE},
+    )
+
+
+def read_digest(value: object) -> str | None:
+    digest = re.fullmatch(r"(?:sha-?256[:=-])?([0-9a-f]{64})", as_text(value).strip().lower())
+    return digest[1] if digest else None
+
+
+def require_pin(card: Card, pin: object) -> None:
+    """`pin` is the hash that a link, a widget or a caller expects, whatever the card says by now."""
+    digest = read_digest(pin)
+    if not digest:
+        raise Refused(
+            Code.BAD_PIN, f"The pin {quoted(pin)} is not a SHA-256 (64 hex digits). Copy it from the card."
+        )
+    if digest != card.content_hash:
+        raise Refused(
+            Code.HASH_MISMATCH,
+            f"The pin is {digest}, and {quoted(card.id)} is now {card.content_hash}. Nothing was run. "
+            "Whoever set the pin must check the new shell, and update it.",
+        )
+
+
+def _unusable(card_id: str, why: str) -> Refused:
+    return Refused(Code.BAD_CARD, f"On the card {quoted(card_id)}, {why}. Ask its publisher to correct it.")
+
+
+def _names(value: object) -> tuple[str, ...] | None:
+    if isinstance(value, str):
+        return tuple(value.replace(",", " ").split())
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return tuple(item.strip() for item in value)
+    return None
+
+
+def _capabilities(value: object) -> dict[str, Json]:
+    """Each declared name, with whatever the card says about it."""
+    declared: list[tuple[object, object]]
+    if isinstance(value, dict):
+        declared = [
+            (name, about) for name, about in value.items() if about is True or isinstance(about, dict)
+        ]
+    elif isinstance(value, list):
+        declared = [(_capability_name(item), item) for item in value]
+    else:
+        declared = [(name, None) for name in _names(value) or ()]
+    return {
+        name.strip().lower().replace("-", "_").removeprefix("env."): about if isinstance(about, dict) else {}
+        for name, about in declared
+        if isinstance(name, str)
+    }
+
+
+def _capability_name(item: object) -> object:
+    if isinstance(item, dict):
+        return next((item[key] for key in ("name", "capability", "id", "type") if key in item), None)
+    return item
+
+
+def _secrets(value: object) -> tuple[dict[str, str], ...]:
+    if isinstance(value, dict):
+        named = [{"name": name, **about} for name, about in value.items() if isinstance(about, dict)]
+        value = named or [value]
+    items = value if isinstance(value, list) else _names(value) or ()
+    described = (item if isinstance(item, dict) else {"name": item} for item in items if item)
+    return tuple({key.lower(): as_text(about) for key, about in item.items()} for item in described)
+
+
+def _buffer_bytes(card_id: str, fields: Json) -> int:
+    value = fields.get("buffer_bytes")
+    if value is None:
+        # Words can be misread, and a reply past the real buffer overwrites memory. So they only lower it.
+        prose = (
+            f"{key}: {about}"
+            for key, about in fields.items()
+            if isinstance(about, str | int) and not key.startswith("example")
+        )
+        sizes = (size for text in prose for size in buffer_sizes(text) if size >= MIN_BUFFER)
+        return min([DEFAULT_BUFFER, *sizes])
+    digits = re.fullmatch(r"([0-9]{1,9})(?:\.0)?", as_text(value).strip())
+    if not digits or not MIN_BUFFER <= int(digits[1]) <= MAX_BUFFER:
+        raise _unusable(card_id, f"`buffer_bytes` is not a whole number from {MIN_BUFFER} to {MAX_BUFFER}")
+    return int(digits[1])

@@ -1,0 +1,102 @@
+"""One execution of a shell, from `_start` until it ends or is unwound."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import cast
+
+from wearer.core import wasi
+from wearer.core.cards.card import MAX_BUFFER
+from wearer.core.ports import HALT, DirectOutput, Engine, HostFunction, Need
+from wearer.core.runs.output import Output
+from wearer.core.shapes.events import Stream
+from wearer.core.shapes.hermits import Capability
+from wearer.core.shapes.records import Start, Step
+from wearer.core.shells.shell import Shell
+from wearer.core.text import encode, megabytes
+from wearer.core.wasi.process import STDOUT, U32, Clock, Entropy, Process
+from wearer.errors import Code, Failed
+
+PROGRAM_NAME = "hermit"
+
+
+class Attempt:
+    def __init__(
+        self,
+        start: Start,
+        exchange: Callable[[Capability, str], Step],
+        write: Callable[[Stream, bytes], None],
+        wait: Callable[[int], None],
+        output: Output | None = None,
+    ) -> None:
+        """`exchange` turns a capability's name and a request into a journal step.
+
+        With the `output` that `write` belongs to, an engine may print without calling `write`.
+        """
+        self.process = Process(
+            argv=[encode(arg) for arg in (PROGRAM_NAME, *start["args"])],
+            clock=Clock(start["started_ms"]),
+            entropy=Entropy(bytes.fromhex(start["seed"])),
+            write=cast(Callable[[str, bytes], None], write),
+            wait=wait,
+        )
+        self.under_way = False
+        self._memory_mb = start["memory_mb"]
+        self._exchange = exchange
+        self._output = output
+        self._halted: BaseException | None = None
+
+    def execute(self, shell: Shell, engine: Engine) -> str | None:
+        """Returns the trap, if any. Whatever a host function raised is raised again here."""
+        imports = [
+            self._import(module, name, signature)
+            for module, name, _, signature in dict.fromkeys(shell.layout.imports)
+        ]
+        self.under_way = True
+        trap = engine.run(shell.compiled(engine, self._memory_mb), imports, self.process.memory.bind)
+        self.under_way = False
+        if self._halted:
+            raise self._halted
+        return trap
+
+    def _import(self, module: str, name: str, signature: str) -> HostFunction:
+        if module == wasi.MODULE:
+            direct = self._direct(self._output) if self._output and name == "fd_write" else None
+            answer = self._guarded(wasi.bound(name, self.process))
+            return HostFunction(module, name, signature, answer, direct=direct)
+        call = partial(self._call, cast(Capability, name))
+        return HostFunction(module, name, signature, self._guarded(call), self._guarded(call, Need))
+
+    def _direct(self, output: Output) -> DirectOutput:
+        def room(fd: int) -> int:
+            is_open = self._halted is None and self.process.streams.get(fd) == STDOUT
+            return output.room_for_text() if is_open else 0
+
+        return DirectOutput(room, output.add_shown)
+
+    def _guarded(self, function: Callable[..., int], *let_through: type[BaseException]) -> Callable[..., int]:
+        def call(*args: int) -> int:
+            # A guest can catch the unwinding with wasm exceptions. It gets nothing more done.
+            if self._halted is None:
+                try:
+                    return function(*args)
+                except let_through:
+                    raise
+                except BaseException as reason:
+                    self._halted = reason
+            return HALT
+
+        return call
+
+    def _call(self, capability: Capability, at: int, length: int) -> int:
+        memory, length = self.process.memory, length & U32
+        memory.holding(at, length)
+        if length > MAX_BUFFER:
+            raise Failed(
+                Code.REQUEST_TOO_LARGE,
+                f"The hermit's {capability} request is over {megabytes(MAX_BUFFER)}. Give it a smaller task.",
+            )
+        step = self._exchange(capability, memory.read(at, length).decode(errors="replace"))
+        self.process.clock.elapsed_ns += step["ms"] * 1_000_000
+        reply = encode(step["reply"])
+        memory.write(at, reply)
+        return len(reply)

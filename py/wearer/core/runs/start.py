@@ -1,0 +1,52 @@
+"""From a run's terms to a run that is ready to advance."""
+
+from collections.abc import Callable, Sequence
+
+from wearer.core.imports.http_get import HttpGet
+from wearer.core.imports.infer import Infer
+from wearer.core.imports.switchboard import Switchboard
+from wearer.core.policy.approvals import Approvals
+from wearer.core.policy.credentials import read_secrets
+from wearer.core.ports import Ports
+from wearer.core.runs import resumption
+from wearer.core.runs.journal import Journal
+from wearer.core.runs.run import Run
+from wearer.core.runs.terms import Terms
+from wearer.inputs.datasets import Dataset, Source
+
+Load = Callable[[Sequence[Source]], Dataset]
+
+
+def begin(terms: Terms, sources: Sequence[Source], load: Load, ports: Ports) -> Run:
+    """`sources` are the terms' files, which `load` turns into a database."""
+    secrets = read_secrets(list(terms.secrets))
+    journal, dataset = _journal_and_data(terms, sources, load)
+    payer = None
+    if terms.limit:
+        from wearer.core.imports.payer import Payer
+
+        payer = Payer(terms.limit, secrets, ports.ask, journal.start, journal.steps)
+    approvals = Approvals(terms.scopes, terms.settings.remembered, terms.card)
+    switchboard = Switchboard(approvals, ports.ask, HttpGet(secrets, ports.transport, payer))
+    if terms.brain:
+        switchboard.infer = Infer(terms.brain, terms.card, journal, ports).answer
+    if dataset:
+        from wearer.core.imports.query import Query
+
+        switchboard.query = Query(dataset, terms.card.buffer_bytes).answer
+    run = Run(terms.shell, journal, terms.budget, ports, switchboard.answer, terms.accepted, terms.to_json())
+    for host in terms.unasked:
+        ports.emit({"type": "notice", "message": f"{host} was not granted, as the card does not ask for it."})
+    return run
+
+
+def _journal_and_data(terms: Terms, sources: Sequence[Source], load: Load) -> tuple[Journal, Dataset | None]:
+    journal, task = terms.earlier, terms.task
+    if journal is None:
+        dataset = load(sources) if sources else None
+        files, memory_mb = dataset.files if dataset else [], terms.budget.memory_mb
+        return Journal.fresh(terms.card, task.args, memory_mb, files, terms.secret_hosts, task.given), dataset
+    if journal.end:
+        return journal, None
+    resumption.require_secrets(terms.granted(journal.start["secret_hosts"]), terms.secret_hosts)
+    return journal, resumption.same_dataset(journal.start["datasets"], sources, load)

@@ -1,0 +1,110 @@
+"""What a run reports while it goes on."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, NotRequired, TypedDict
+
+from wearer.core.shapes.hermits import Capability
+from wearer.core.shapes.options import TermsJson
+from wearer.core.shapes.records import PrivateNotes, Proof, Step
+from wearer.errors import Problem
+
+Stream = Literal["stdout", "stderr"]
+
+Call = TypedDict(
+    "Call",
+    {
+        "n": int,
+        "import": Capability,
+        "at": int,
+        "request": Annotated[str, "Only its beginning."],
+        "counts": Annotated[bool, "Whether the wait is taken from the hermit's time."],
+    },
+)
+
+
+class LoadingEvent(TypedDict):
+    type: Literal["loading"]
+    what: Literal["runtime", "shell", "dataset"]
+    loaded: int
+    total: int
+
+
+class EarlierEvent(TypedDict):
+    """A step that a resumed run already has. These come before `start`."""
+
+    type: Literal["earlier"]
+    step: Step
+    private: NotRequired[PrivateNotes]
+
+
+class StartEvent(Proof):
+    """The proof as it stands before the hermit runs."""
+
+    type: Literal["start"]
+    terms: Annotated[TermsJson | None, "Null in a replay."]
+
+
+class KeptEvent(TypedDict):
+    type: Literal["kept"]
+    id: str
+
+
+class RunningEvent(TypedDict):
+    type: Literal["running"]
+    seconds: float
+    overrun: Annotated[Problem, "What to report if those seconds pass."]
+
+
+class OutputEvent(TypedDict):
+    type: Literal["output"]
+    stream: Stream
+    text: str
+
+
+class CallEvent(Call):
+    type: Literal["call"]
+
+
+class StepEvent(TypedDict):
+    type: Literal["step"]
+    step: Step
+    fingerprint: Annotated[str, "The proof's, now that it holds this step."]
+    private: NotRequired[PrivateNotes]
+
+
+class RetryEvent(TypedDict):
+    type: Literal["retry"]
+    seconds: float
+    attempt: int
+    attempts: int
+    message: str
+
+
+class ReplayedEvent(TypedDict):
+    type: Literal["replayed"]
+    n: int
+
+
+class NoticeEvent(TypedDict):
+    type: Literal["notice"]
+    message: str
+
+
+WearEvent = (
+    LoadingEvent
+    | EarlierEvent
+    | StartEvent
+    | KeptEvent
+    | RunningEvent
+    | OutputEvent
+    | CallEvent
+    | StepEvent
+    | RetryEvent
+    | ReplayedEvent
+    | NoticeEvent
+)
+Listener = Callable[[WearEvent], None]
+
+
+def unheard(event: WearEvent) -> None:
+    pass

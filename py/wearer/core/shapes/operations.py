@@ -1,0 +1,210 @@
+"""What a page can have its worker do: each operation's input and result."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from wearer.core.shapes.documents import Document
+from wearer.core.shapes.hermits import (
+    Connection,
+    FoundJson,
+    PassageJson,
+    Preview,
+    Recheck,
+    Sheet,
+    ToolDeclaration,
+)
+from wearer.core.shapes.notes import KnownRun, Note, Notebook, NoteRequest
+from wearer.core.shapes.options import (
+    AskedBrain,
+    BudgetJson,
+    EndpointJson,
+    Giving,
+    HostGrants,
+    Readings,
+    Reference,
+    RememberedGrant,
+    RunOptions,
+    TermsJson,
+)
+from wearer.core.shapes.payments import PayJson
+from wearer.core.shapes.records import (
+    Bundle,
+    Citation,
+    Claim,
+    End,
+    OutcomeJson,
+    PrivateNotes,
+    Step,
+    VerdictJson,
+)
+from wearer.core.shapes.sources import PackedJson, PackProblem, ProjectFile, SourceJson
+from wearer.core.shapes.steps import Entered, Exchange, Explained, ReplyForm
+from wearer.errors import Problem, Status
+
+
+class Surroundings(TypedDict):
+    """Comes with every operation."""
+
+    relay: Annotated[list[str], "The hosts that the companion fetches from."]
+
+
+class Searching(TypedDict):
+    indexes: list[str]
+    base: Annotated[str, "What relative addresses start from."]
+
+
+class FindInput(Searching):
+    text: str
+
+
+class RecheckInput(Searching):
+    mounted: dict[str, Any]
+    source: str
+
+
+class HermitInput(Searching, Reference):
+    shell: NotRequired[Annotated[str, "The name of the file that the caller supplied."]]
+    proof_size: NotRequired[int]
+
+
+class AttachedFile(TypedDict):
+    id: Annotated[int, "Stands for one File object in the page."]
+    name: str
+    size: int
+
+
+class AttachInput(TypedDict):
+    files: list[AttachedFile]
+
+
+class PreviewInput(AttachInput):
+    reading: NotRequired[Readings]
+
+
+class ConnectInput(TypedDict):
+    brain: EndpointJson
+    think: bool
+
+
+class Stored(TypedDict):
+    """What the page keeps beside the proof that is resumed."""
+
+    private: bool
+    warnings: list[str]
+    notes: list[PrivateNotes]
+
+
+class RunInput(HermitInput, RunOptions, AttachInput):
+    brain: NotRequired[EndpointJson | AskedBrain | None]
+    grants: HostGrants
+    pay: NotRequired[PayJson | None]
+    remembered: list[RememberedGrant]
+    mounted: Annotated[dict[str, str], "The hash of each mounted id."]
+    stored: NotRequired[Stored]
+    keep: bool
+
+
+class ReplayInput(HermitInput):
+    budget: NotRequired[BudgetJson]
+
+
+class KeepNoteInput(HermitInput, NoteRequest):
+    verdict: Annotated[VerdictJson, "What `replay` has just said of this proof."]
+
+
+class NotesInput(Notebook):
+    """With neither of these, the result is every note."""
+
+    task: NotRequired[Annotated[str, "Gives the notes to offer with it, best first."]]
+    resting_on: NotRequired[
+        Annotated[str, "A fingerprint. Gives the notes that deleting its run would flag."]
+    ]
+
+
+class TaskInput(Giving):
+    task: str
+
+
+class EvidenceInput(TypedDict):
+    """Gives the fingerprints of the runs to put in a proof's `evidence`."""
+
+    given: Annotated[list[Citation], "From the proof's start."]
+    runs: list[KnownRun]
+
+
+class StepsInput(TypedDict):
+    steps: list[Step]
+
+
+class ToolsInput(TypedDict):
+    cards: list[dict[str, Any]]
+
+
+class PackInput(TypedDict):
+    files: list[ProjectFile]
+    package_index: Annotated[str, "Empty for micropip's own."]
+    folder: bool
+
+
+class Packing(TypedDict):
+    """One of the two is set."""
+
+    packed: PackedJson | None
+    problem: PackProblem | None
+
+
+class ExchangeInput(TypedDict):
+    exchange: Exchange
+
+
+class ExplainInput(ExchangeInput):
+    before: Annotated[Exchange | None, "The last prompt ahead of it."]
+
+
+class EnteredInput(ExchangeInput):
+    entered: Entered
+
+
+class Ending(OutcomeJson):
+    """The rest of the result has reached the page as events."""
+
+    end: End | None
+    fingerprint: str
+    warnings: list[str]
+
+
+class ReplayEnding(Ending):
+    verdict: VerdictJson
+
+
+class OperationError(Problem):
+    status: Status
+    step: int | None
+
+
+class Operations(TypedDict):
+    find: Callable[[FindInput], FoundJson]
+    inspect: Callable[[HermitInput], Sheet]
+    doctrine: Callable[[HermitInput], list[PassageJson]]
+    source: Callable[[HermitInput], SourceJson]
+    project: Callable[[HermitInput], list[ProjectFile]]
+    pack: Callable[[PackInput], Packing]
+    attach: Callable[[PreviewInput], Preview]
+    read_document: Callable[[AttachInput], Document]
+    explain: Callable[[ExplainInput], Explained]
+    reply_form: Callable[[ExchangeInput], ReplyForm]
+    write_reply: Callable[[EnteredInput], str]
+    connect: Callable[[ConnectInput], Connection]
+    terms: Callable[[RunInput], TermsJson]
+    prepare: Callable[[RunInput], None]
+    run: Callable[[RunInput], Ending]
+    replay: Callable[[ReplayInput], ReplayEnding]
+    claim: Callable[[HermitInput], Claim]
+    exportable: Callable[[HermitInput], Bundle]
+    warnings: Callable[[StepsInput], list[str]]
+    keep_note: Callable[[KeepNoteInput], Note]
+    notes: Callable[[NotesInput], list[Note]]
+    whole_task: Callable[[TaskInput], str]
+    evidence: Callable[[EvidenceInput], list[str]]
+    recheck: Callable[[RecheckInput], Recheck]
+    tools: Callable[[ToolsInput], list[ToolDeclaration]]

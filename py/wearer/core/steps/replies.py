@@ -1,0 +1,143 @@
+"""The form for a step's reply, and the reply that a filled form stands for."""
+
+import csv
+import io
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from wearer.core.shapes.steps import Entered, Exchange, ReplyForm
+from wearer.core.steps.contents import Table, answer_in, conversation_in, table_in
+from wearer.core.steps.fields import ToolForm, guessed
+from wearer.core.text import as_text, encode
+from wearer.errors import Code, Refused, WearerError, quoted
+from wearer.models.conversation import Call, Conversation, Thought, Tool
+from wearer.models.frames import call_in, unwrapped
+from wearer.models.loose import a_dict, a_text, json_or_none
+from wearer.models.markers import separated
+from wearer.models.protocol import read_request, speaks_json, write_reply
+from wearer.models.written_calls import find_call
+
+_ERROR = "ERROR: "
+_ROWS_HINT = (
+    "Name the columns on the first line, then give one row on each line, with commas between the values. "
+    f'To make the query fail, write "{_ERROR}" and a reason.'
+)
+
+
+def reply_form(exchange: Exchange) -> ReplyForm:
+    """It begins with the step's own reply, if there is one."""
+    entered: Entered = {"text": exchange["reply"] or "", "tool": "", "values": {}}
+    if exchange["capability"] == "query":
+        entered["text"] = _as_lines(entered["text"])
+        return {"tools": [], "hint": _ROWS_HINT, "entered": entered}
+    if not (conversation := conversation_in(exchange)):
+        return {"tools": [], "hint": "", "entered": entered}
+    forms = {tool.name: ToolForm(tool) for tool in conversation.allowed_tools}
+    answer = answer_in(entered["text"])
+    if isinstance(answer, str):
+        entered["text"] = answer
+    elif answer.name in forms:
+        values = {answer.name: forms[answer.name].entered(answer.args)}
+        entered = {"text": "", "tool": answer.name, "values": values}
+    wish = conversation.tool_choice
+    hint = f"The hermit expects {wish.name or 'a tool'} to be used now." if wish.mode == "required" else ""
+    return {"tools": [form.field for form in forms.values()], "hint": hint, "entered": entered}
+
+
+def written_reply(exchange: Exchange, entered: Entered) -> str:
+    """As the hermit is to get it."""
+    text = entered["text"]
+    if exchange["capability"] == "query":
+        return _from_lines(text, exchange["reply"] or "")
+    if not (conversation := conversation_in(exchange)):
+        return text
+    tools = conversation.allowed_tools
+    if tool := next((each for each in tools if each.name == entered["tool"]), None):
+        thought = Thought(call=Call(tool.name, ToolForm(tool).arguments(entered["values"].get(tool.name))))
+    else:
+        thought = Thought(unwrapped(text), _pasted_call(text, tools))
+    return write_reply(thought, sys.maxsize)[0]
+
+
+def _pasted_call(text: str, tools: Sequence[Tool]) -> Call | None:
+    """A chat app's call must fit its tool as the form's would."""
+    if call := call_in(text, tools):
+        try:
+            ToolForm(next(tool for tool in tools if tool.name == call.name)).require_fit(call.args)
+        except Refused as error:
+            message = f"This call does not fit the tool. {error.message} Correct it, then try again."
+            raise Refused(Code.BAD_REPLY, message) from None
+    return call
+
+
+def require_fit(request: str, interface: str, buffer_bytes: int, text: str) -> None:
+    """Refuses a typed reply to `infer` that the hermit could not use. It is read as a model's would be."""
+    conversation = read_request(request, speaks_json(interface))
+    words = separated(text)[1]
+    try:
+        if not (unwrapped(words) if conversation else words).strip():
+            raise Refused(Code.BAD_REPLY, "It is empty.")
+        if len(encode(words)) > buffer_bytes:
+            raise Refused(Code.BAD_REPLY, f"It is over the hermit's buffer of {buffer_bytes:,} bytes.")
+        if conversation:
+            _require_fitting_call(conversation, find_call(words, conversation.tools))
+    except WearerError as error:
+        raise Refused(Code.BAD_REPLY, f"That reply was not taken. {error.message} Send it again.") from None
+
+
+def _require_fitting_call(conversation: Conversation, found: Call | str) -> None:
+    tools = {tool.name: tool for tool in conversation.allowed_tools}
+    offered = f"It may call {quoted(', '.join(tools), 500)}." if tools else "It must be in words."
+    if isinstance(found, Call):
+        if found.name not in tools:
+            raise Refused(Code.BAD_REPLY, f"{quoted(found.name)} may not be called now. {offered}")
+        ToolForm(tools[found.name]).require_fit(found.args)
+    elif found:
+        raise Refused(Code.BAD_REPLY, f"It holds {quoted(found, 200)}. {offered}")
+    elif tools and conversation.tool_choice.mode == "required":
+        raise Refused(Code.BAD_REPLY, f"The hermit expects a function call now. {offered}")
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else as_text(value)
+
+
+def _as_lines(reply: str) -> str:
+    value = json_or_none(reply)
+    if not (table := table_in(value)):
+        return _ERROR + (a_text(a_dict(value).get("error")) or reply)
+    lines = io.StringIO()
+    csv.writer(lines, lineterminator="\n").writerows(map(_cell, row) for row in [table.columns, *table.rows])
+    return lines.getvalue()
+
+
+def _from_lines(text: str, original: str) -> str:
+    if text == _as_lines(original):
+        return original
+    if text.startswith(_ERROR):
+        return as_text({"error": text.removeprefix(_ERROR).strip()})
+    try:
+        columns, *rows = [row for row in csv.reader(io.StringIO(text), strict=True) if row] or [[]]
+    except csv.Error as error:
+        raise Refused(Code.BAD_REPLY, f"These rows cannot be read: {error}. Check their quotes.") from None
+    for n, row in enumerate(rows, 1):
+        if len(row) != len(columns):
+            raise Refused(
+                Code.BAD_REPLY,
+                f"Row {n} needs one value for each column: {len(columns)}, not {len(row)}. "
+                "Put double quotes round a value that holds a comma.",
+            )
+    old = table_in(json_or_none(original)) or Table([], [])
+    known = {
+        _cell(name): {_cell(row[at]): row[at] for row in old.rows} for at, name in enumerate(old.columns)
+    }
+    texts = {name for name, cells in known.items() if any(isinstance(each, str) for each in cells.values())}
+
+    def value(column: str, cell: str) -> Any:
+        """A column keeps its type, so that a postcode stays text."""
+        if cell in known.get(column, {}):
+            return known[column][cell]
+        return guessed(cell) if column not in texts and type(guessed(cell)) in (int, float) else cell or None
+
+    return as_text({"cols": columns, "rows": [list(map(value, columns, row)) for row in rows]})

@@ -1,0 +1,1 @@
+"""Reading the wearer's files: documents as a task, and data as tables."""

@@ -1,0 +1,34 @@
+"""Users' files as one SQLite database."""
+
+import hashlib
+import io
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO, NamedTuple, cast
+
+from wearer.core.shapes.hermits import DataFile, FileReading, Preview, TableJson
+
+MAX_DATASET = 256 << 20  # all files together
+
+
+class Source(NamedTuple):
+    name: str
+    size: int
+    open: Callable[[], BinaryIO]  # seekable and buffered; may be called more than once
+    reading: FileReading = {}  # noqa: RUF012 (never changed)
+
+    def sha256(self) -> str:
+        with self.open() as file:
+            return hashlib.file_digest(cast(io.BufferedReader, file), "sha256").hexdigest()
+
+
+@dataclass
+class Dataset:
+    connection: sqlite3.Connection
+    files: list[DataFile]
+    tables: list[TableJson]
+    warnings: list[str]
+
+    def preview(self) -> Preview:
+        return {"files": self.files, "tables": self.tables, "warnings": self.warnings}

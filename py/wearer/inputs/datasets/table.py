@@ -1,0 +1,229 @@
+"""Rows that wait for their types, which are known only once the last row has been seen."""
+
+import marshal
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
+from typing import Any, TypeVar, cast
+
+from wearer.core.shapes.hermits import TableReading
+from wearer.errors import quoted
+from wearer.inputs.datasets import totals
+from wearer.inputs.datasets.column import Column, Packed, unpack
+from wearer.inputs.datasets.database import MAX_STORED, column_names
+from wearer.inputs.datasets.reader import MAX_COLUMNS, Row, TooLarge, Unreadable, counted
+
+_FIGURE_COLUMNS = 12  # that are added up
+_ROWS_NAMED = 12
+
+Item = TypeVar("Item")
+
+
+class Table:
+    def __init__(
+        self,
+        part: str = "",
+        usual_mark: str | None = None,
+        keep_empty: bool = False,
+        choices: TableReading | None = None,
+        encoding: str = "",
+    ) -> None:
+        self.part = part  # its name within the file, such as a sheet's
+        self.choices: TableReading = choices or {}
+        self.used: TableReading = {"leave_out": []}  # as chosen or guessed
+        self.encoding = encoding
+        self.warnings: list[str] = []  # they wait for the table's name
+        self.columns: list[Column] = []
+        self._usual_mark = usual_mark
+        self._keep_empty = keep_empty  # the format tells an empty string from no value
+        self._batches: deque[bytes] = deque()  # packed: as objects they would take ten times the room
+        self._held = 0
+        self._numbers = array("i")  # of each row in its file
+        self._labelled: set[int] = set()  # the positions of rows that are worded as totals
+        self._stored: list[int] = []
+
+    def add_column(self, name: str) -> None:
+        if len(self.columns) == MAX_COLUMNS:
+            raise Unreadable(f"It has more than {MAX_COLUMNS:,} columns. Remove some, then attach it again.")
+        self.columns.append(Column(name))
+
+    def wanted(self, rows: Iterable[tuple[int, Item]]) -> Iterator[tuple[int, Item]]:
+        """Numbered rows, without those that the wearer leaves out."""
+        unwanted = set(self.choices.get("leave_out", []))
+        for number, row in rows:
+            if number in unwanted:
+                self.used["leave_out"].append(number)
+            else:
+                yield number, row
+
+    def add(self, batch: Sequence[Row], numbers: Sequence[int] = ()) -> None:
+        """Takes a batch of rows, given column by column."""
+        before = len(self._numbers)
+        self._numbers.extend(numbers or range(before + 1, before + 1 + len(batch[0])))
+        packed = self._hold(batch)
+        self._held += len(self._batches[-1])
+        if self._held > MAX_STORED:
+            raise TooLarge("It has too many cells. Remove some rows or columns, then attach it again.")
+        for column, cells, joined in zip(self.columns, batch, packed, strict=True):
+            if column.has_words and "leave_out" not in self.choices:
+                self._labelled.update(before + at for at in totals.labelled(cells, joined))
+
+    def _hold(self, batch: Sequence[Row]) -> list[Packed]:
+        packed = [column.observe(cells) for column, cells in zip(self.columns, batch, strict=True)]
+        self._batches.append(marshal.dumps((len(batch[0]), packed)))
+        return packed
+
+    def _opened(self, held: bytes) -> list[Packed]:
+        rows, batch = marshal.loads(held)
+        return [*batch, *[[None] * rows] * (len(self.columns) - len(batch))]
+
+    def settle(self, warn: Callable[[str], None]) -> list[tuple[str, str]]:
+        """Gives the names and types of the columns that are stored."""
+        self._name_columns(warn)
+        if any(map(self.choices.get, ("types", "decimal_mark", "date_order"))):
+            self._observe_again(set())
+        if "leave_out" in self.choices:
+            self._report_chosen_rows(warn)
+        elif left_out := self._find_totals(warn):
+            self.used["leave_out"] += [self._numbers[at] for at in left_out]
+            self._observe_again(set(left_out))
+        marks = self._shown_marks()
+        orders = [order for column in self.columns for order in column.dates.shown_order()]
+        for column in (stored := [self.columns[at] for at in self._stored]):
+            column.settle(marks, self._usual_mark, warn, orders)
+        self._note_used("decimal_mark", {column.mark for column in stored if column.mark_mattered})
+        self._note_used(
+            "date_order", {column.dates.order for column in stored if column.dates.order_mattered}
+        )
+        return [(column.name, column.type) for column in stored]
+
+    def as_written(self, warn: Callable[[str], None]) -> tuple[list[str], list[Row]]:
+        """In place of `settle` and `drain`: the columns' names, and the rows with no type given to them."""
+        self._name_columns(warn)
+        rows: list[Row] = []
+        while self._batches:
+            batch = self._opened(self._batches.popleft())
+            rows += zip(*(unpack(batch[at]) for at in self._stored), strict=True)
+        return [self.columns[at].name for at in self._stored], rows
+
+    def _name_columns(self, warn: Callable[[str], None]) -> None:
+        everything = range(len(self.columns))
+        self._stored = [at for at in everything if not self.columns[at].is_margin] or list(everything)
+        names = column_names([self.columns[at].name for at in self._stored], warn)
+        for at, name in zip(self._stored, names, strict=True):
+            self.columns[at].name = name
+
+    def _note_used(self, key: str, values: set[Any]) -> None:
+        if value := self.choices.get(key) or (len(values) == 1 and values.pop()):
+            cast(dict[str, Any], self.used)[key] = value
+
+    def _shown_marks(self) -> set[str]:
+        return {mark for column in self.columns for mark in column.shown_mark()}
+
+    def _observe_again(self, without: set[int]) -> None:
+        """Under the wearer's choices, and with no say for the rows that are left out."""
+        self.columns = [Column(column.name, self.choices) for column in self.columns]
+        start = 0
+        for _ in range(len(self._batches)):
+            batch = list(map(unpack, self._opened(self._batches.popleft())))
+            kept = [at not in without for at in range(start, start + len(batch[0]))]
+            start += len(kept)
+            if any(kept):
+                self._hold(batch if all(kept) else [list(compress(cells, kept)) for cells in batch])
+
+    def _report_chosen_rows(self, warn: Callable[[str], None]) -> None:
+        if rows := self.used["leave_out"]:
+            warn(f"Left out {counted(len(rows), 'row')}, as chosen in `leave_out`: {_some(rows)}.")
+        if absent := sorted(set(self.choices["leave_out"]) - set(rows)):
+            warn(f"`leave_out` names rows that it does not have: {_some(absent)}.")
+
+    def _find_totals(self, warn: Callable[[str], None]) -> list[int]:
+        shown = self._shown_marks()
+        marks = {
+            at: column.likely_mark(shown, self._usual_mark)[0] or "."
+            for at, column in enumerate(self.columns)
+            if column.has_figures
+        }
+        marks = dict(list(marks.items())[-_FIGURE_COLUMNS:])
+        if not marks or not (len(self._numbers) <= totals.SMALL or self._labelled or self._ends_high(marks)):
+            return []
+        figures = [self._figures(at, mark) for at, mark in marks.items()]
+        found = totals.find(figures, sorted(self._labelled), self._unnamed)
+        columns = ", ".join(quoted(self.columns[at].name, 60) for at in list(marks)[:5])
+        if found.sure:
+            warn(
+                f"Left out {counted(len(found.sure), 'total row')}, which would be counted twice in a sum "
+                f"of {columns}: {self._named(found.sure)}. To keep any, set `leave_out`."
+            )
+        for rows, doubt in (
+            (found.only_label, "worded as a total, which the figures do not bear out"),
+            (found.only_figures, "equal to the sum of the rows above, with no label that says so"),
+        ):
+            if rows:
+                warn(
+                    f"Kept {counted(len(rows), 'row')} {doubt}: {self._named(rows)}. A total would be "
+                    f"counted twice in a sum of {columns}. To drop any, set `leave_out`."
+                )
+        return found.sure
+
+    def _ends_high(self, marks: dict[int, str]) -> bool:
+        batches = [self._opened(held) for held in list(self._batches)[-2:]]
+        for at, mark in marks.items():
+            cells = [cell for batch in batches for cell in unpack(batch[at])][-30:]
+            *before, last = totals.figures(cells, mark)
+            if abs(last) > abs(sum(before)) / 2:
+                return True
+        return False
+
+    def _cells(self, at: int) -> Iterator[Row]:
+        return (unpack(self._opened(held)[at]) for held in self._batches)
+
+    def _figures(self, at: int, mark: str) -> list[Sequence[float]]:
+        readings: list[Sequence[float]] = []
+        for within in (False, True)[: 1 + self.columns[at].has_words]:
+            values = array("d")
+            for cells in self._cells(at):
+                values.extend(totals.figures(cells, mark, within))
+            readings.append(values)
+        return readings
+
+    def _unnamed(self) -> set[int]:
+        """The rows with no text at all, if most rows have some."""
+        worded = [at for at, column in enumerate(self.columns) if column.has_words and not column.has_figures]
+        named: list[bool] = []
+        for batch in map(self._opened, self._batches):
+            named += map(any, zip(*(unpack(batch[at]) for at in worded), strict=True))
+        return {at for at, has in enumerate(named) if not has} if sum(named) * 2 > len(named) else set()
+
+    def _named(self, positions: list[int]) -> str:
+        names, start = [], 0
+        for size, batch in map(marshal.loads, self._batches):
+            for at in positions[:_ROWS_NAMED]:
+                if start <= at < start + size:
+                    cells = [_shown(cell) for packed in batch if (cell := unpack(packed)[at - start])]
+                    names.append(f"row {self._numbers[at]} {quoted(', '.join(cells[:8]), 60)}")
+            start += size
+        return ", ".join(names) + _more(positions)
+
+    def drain(self, reached: Callable[[float], None]) -> Iterator[Iterator[Row]]:
+        """Gives the typed rows batch by batch, and frees each batch for the database to grow into."""
+        total = len(self._batches)
+        while self._batches:
+            batch = self._opened(self._batches.popleft())
+            typed = [self.columns[at].convert(batch[at], self._keep_empty) for at in self._stored]
+            yield zip(*typed, strict=True)
+            reached(1 - len(self._batches) / total)
+
+
+def _shown(cell: object) -> str:
+    """With the 15 digits that a spreadsheet shows."""
+    return str(float(f"{cell:.15g}") if isinstance(cell, float) else cell)
+
+
+def _some(rows: list[int]) -> str:
+    return ", ".join(map(str, rows[:_ROWS_NAMED])) + _more(rows)
+
+
+def _more(rows: list[int]) -> str:
+    return f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""

@@ -1,0 +1,75 @@
+"""Cuts a page into columns, in reading order. A title or table that spans them is a column of its own."""
+
+from bisect import bisect_left
+from itertools import groupby, pairwise
+
+from wearer.inputs.documents.pdf.drawing import Piece
+from wearer.inputs.documents.pdf.phrases import Phrase, phrases_of, rows_of
+
+
+def columns_of(pieces: list[Piece]) -> list[list[Phrase]]:
+    return _cut(phrases_of(pieces), 3)
+
+
+def _cut(phrases: list[Phrase], depth: int) -> list[list[Phrase]]:
+    gutter = _gutter(phrases) if depth else None
+    if gutter is None:
+        return [phrases]
+    rows = rows_of(phrases)
+    # Most programs draw one column and then the next, but draw a table row by row. A few draw all by rows.
+    bridges = [_bridge(row, gutter) for row in rows]
+    between_prose = sum(1 for pair in bridges if pair and pair[0].is_prose() and pair[1].is_prose())
+    by_rows = between_prose > max(2, sum(1 for row in rows if row[0].left < gutter < row[-1].right) / 3)
+
+    def spans(n: int) -> bool:
+        row = rows[n]
+        if any(each.left < gutter < each.right - 0.5 * each.size for each in row):
+            return True
+        return bool(bridges[n]) and (
+            not by_rows or (len(row) > 3 and not any(each.is_prose() for each in row))
+        )
+
+    columns: list[list[Phrase]] = [[]]
+    for spanning, numbers in groupby(range(len(rows)), spans):
+        band = [rows[n] for n in numbers]
+        while band and columns[-1] and not spanning and _ends_paragraph(columns[-1][-1], band[0], gutter):
+            columns[-1] += band.pop(0)
+        inside = [phrase for row in band for phrase in row]
+        sides = (
+            [each for each in inside if each.left < gutter],
+            [each for each in inside if each.left >= gutter],
+        )
+        if spanning or not all(sides) or not any(each.is_prose() for each in inside):
+            columns[-1] += inside
+        else:
+            columns += [*_cut(sides[0], depth - 1), *_cut(sides[1], depth - 1), []]
+    return [column for column in columns if column]
+
+
+def _gutter(phrases: list[Phrase]) -> float | None:
+    """The place with the most prose on both sides of it, and the least text across it."""
+    prose = [each for each in phrases if each.is_prose()]
+    if len(prose) < 2:
+        return None
+    starts, ends = sorted(each.left for each in prose), sorted(each.right for each in prose)
+    all_starts, all_ends = sorted(each.left for each in phrases), sorted(each.right for each in phrases)
+    fifth = (all_ends[-1] - all_starts[0]) / 5
+    places = []
+    for x in {start - 1 for start in all_starts if all_starts[0] + fifth < start < all_ends[-1] - fifth}:
+        before, after = bisect_left(ends, x), len(prose) - bisect_left(starts, x)
+        across = bisect_left(all_starts, x) - bisect_left(all_ends, x)
+        if min(before, after) >= 2 or before + after > 2 * across + 1:
+            places.append((3 * min(before, after) - across, x))
+    return max(places)[1] if places else None
+
+
+def _bridge(row: list[Phrase], gutter: float) -> tuple[Phrase, Phrase] | None:
+    """Two phrases on either side of the gutter that were drawn one straight after the other."""
+    return next(
+        ((a, b) for a, b in pairwise(row) if a.left < gutter <= b.left and b.order == a.order + 1), None
+    )
+
+
+def _ends_paragraph(above: Phrase, row: list[Phrase], gutter: float) -> bool:
+    """Whether this is the short last line of a paragraph that spans the columns."""
+    return row[-1].right < gutter < above.right and row[0].y - above.y < 1.5 * above.size

@@ -1,0 +1,87 @@
+"""OpenAI Chat Completions, which most other servers speak too."""
+
+from wearer.core.ports import Json
+from wearer.core.text import as_text
+from wearer.models.conversation import Called, Conversation, Said, Thought
+from wearer.models.dialects.common import bearer, listed_ids, lowest, made_up_id, present, take_call
+from wearer.models.endpoint import Endpoint
+from wearer.models.loose import a_dict, a_text, dicts, either, texts, total
+
+MODELS = "models"
+_ECHOED = ("content", "reasoning", "reasoning_content", "reasoning_details")
+headers = bearer
+models = listed_ids
+
+
+def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
+    choice, system = conversation.tool_choice, conversation.system
+    if endpoint.preset == "ollama":  # it ignores tool_choice
+        system = "\n\n".join(filter(None, [system, choice.in_words]))
+    messages: list[Json] = [{"role": "system", "content": system}] if system else []
+    for position, turn in enumerate(conversation.turns):
+        if isinstance(turn, Said):
+            messages.append({"role": turn.role, "content": turn.text})
+        else:
+            messages += _exchange(turn, made_up_id(position))
+    body: Json = {"model": endpoint.model, "messages": messages, "stream": False}
+    if conversation.tools:
+        body["tools"] = [{"type": "function", "function": tool._asdict()} for tool in conversation.tools]
+        body["parallel_tool_calls"] = False
+        if choice.mode != "auto":
+            named = {"type": "function", "function": {"name": choice.name}}
+            body["tool_choice"] = named if choice.name else choice.mode
+    if most := lowest(endpoint.max_tokens, conversation.max_tokens):
+        # OpenAI's reasoning models refuse the older name, and local servers ignore the newer.
+        is_openai = endpoint.preset in ("openai", "azure")
+        body["max_completion_tokens" if is_openai else "max_tokens"] = most
+    return "chat/completions", body
+
+
+def _exchange(turn: Called, spare_id: str) -> list[Json]:
+    echo = a_dict(turn.echo)
+    function = {"name": turn.call.name, "arguments": as_text(turn.call.args)}
+    call = {"id": spare_id, "type": "function", "function": function, **a_dict(echo.get("call"))}
+    return [
+        {
+            "content": turn.text or None,
+            **a_dict(echo.get("message")),
+            "role": "assistant",
+            "tool_calls": [call],
+        },
+        {"role": "tool", "tool_call_id": call["id"], "content": as_text(turn.result)},
+    ]
+
+
+def thought(reply: Json) -> Thought:
+    choice = next(iter(dicts(reply.get("choices"))), {})
+    message, usage = a_dict(choice.get("message")), a_dict(reply.get("usage"))
+    read = Thought(
+        text=a_text(message.get("content")) or texts(dicts(message.get("content"))),
+        reasoning=a_text(either(message, "reasoning_content", "reasoning")),
+        refusal=a_text(message.get("refusal")) or as_text(choice.get("error")),
+        stop=a_text(choice.get("finish_reason")),
+        tokens_in=total(usage.get("prompt_tokens")),
+        tokens_cached=_cached(reply, usage),
+        tokens_out=total(usage.get("completion_tokens")),
+    )
+    if read.stop in ("content_filter", "error"):
+        read.refusal = read.refusal or read.stop
+    for call in dicts(message.get("tool_calls"))[:1]:
+        function = a_dict(call.get("function"))
+        kept = {key: message.get(key) for key in _ECHOED}
+        echo = {
+            "message": present(**kept),
+            "call": present(id=a_text(call.get("id")), extra_content=call.get("extra_content")),
+        }
+        take_call(read, function.get("name"), function.get("arguments"), echo)
+    return read
+
+
+def _cached(reply: Json, usage: Json) -> int:
+    counts = [
+        a_dict(usage.get("prompt_tokens_details")).get("cached_tokens"),
+        either(usage, "cache_read_input_tokens", "prompt_cache_hit_tokens", "cached_tokens"),
+        a_dict(reply.get("timings")).get("cache_n"),  # llama.cpp
+    ]
+    read = max(total(count) or 0 for count in counts)
+    return total(read, usage.get("cache_creation_input_tokens")) or 0

@@ -1,0 +1,1 @@
+"""Packing a script that lies on this computer."""

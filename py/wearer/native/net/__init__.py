@@ -1,0 +1,1 @@
+"""Requests and payments from this computer."""

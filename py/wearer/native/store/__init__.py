@@ -1,0 +1,1 @@
+"""What is kept under WEARER_HOME, and proofs as files."""

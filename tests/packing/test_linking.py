@@ -1,0 +1,127 @@
+import gzip
+import itertools
+import subprocess
+import sys
+
+import pytest
+import wasmtime
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.hermits import ROOT, built
+from support.python_shells import FILES, obedient
+from wearer.core.shells import wasm
+from wearer.errors import WrongCall
+from wearer.native.authoring.packer import shipped_runtime
+from wearer.packing.linking import CAPABILITIES, link, unlink
+
+RUNTIME = shipped_runtime()
+SMALL = {"agent.py": b"print(1)", "data/a": b"a"}
+# Nothing of ours helps it here: no files, no environment, and the host's own stack.
+FOR_ANY_HOST = """
+import _hermit, asyncio, random
+def deep(_=0): list(map(deep, [0]))
+try: deep()
+except RecursionError: print(asyncio.run(asyncio.sleep(0.01, "woke")))
+print(_hermit.infer(open("data/words.txt", "rb").readline().strip()).decode())
+print(random.random())
+"""
+
+
+def on_stock_wasmtime(shell, folder):
+    def infer(caller, at, length):
+        reply = b"echo " + caller.get("memory").read(caller, at, at + length)
+        caller.get("memory").write(caller, reply, at)
+        return len(reply)
+
+    engine, i32 = wasmtime.Engine(), wasmtime.ValType.i32()
+    linker, module = wasmtime.Linker(engine), wasmtime.Module(engine, shell)
+    linker.define_wasi()
+    linker.define_func("env", "infer", wasmtime.FuncType([i32, i32], [i32]), infer, access_caller=True)
+    while True:
+        store, config = wasmtime.Store(engine), wasmtime.WasiConfig()
+        config.argv, config.stdout_file = ["hermit", FOR_ANY_HOST], str(folder / "out")
+        store.set_wasi(config)
+        linker.instantiate(store, module).exports(store)["_start"](store)
+        yield (folder / "out").read_bytes()
+
+
+def on_browser_wasi_shim(shell, folder):
+    (folder / "shell.wasm").write_bytes(shell)
+    host = ROOT / "tests/support/shim_host.mjs"
+    while True:
+        yield subprocess.check_output(["node", host, folder / "shell.wasm", FOR_ANY_HOST])
+
+
+@pytest.mark.parametrize("host", [on_stock_wasmtime, on_browser_wasi_shim])
+def test_the_same_shell_runs_on_other_hosts(host, tmp_path):
+    first, second = (out.decode().splitlines() for out in itertools.islice(host(obedient(), tmp_path), 2))
+    assert first[:2] == second[:2] == ["woke", "echo één"]
+    assert float(first[2]) != float(second[2])
+
+
+def imports_of(shell):
+    section = next(section for section in wasm.sections(shell) if section.id == wasm.IMPORT)
+    reader = wasm.Reader(shell, section.body, section.end)
+    for _ in range(reader.unsigned()):
+        yield reader.name(), reader.name()
+        reader.skip_numbers(2)
+
+
+@pytest.mark.parametrize("declared", [c for n in range(4) for c in itertools.combinations(CAPABILITIES, n)])
+def test_a_shell_imports_only_wasi_and_what_is_declared(declared):
+    shell = link(RUNTIME, [], SMALL, declared)
+    wasmtime.Module.validate(wasmtime.Engine(), shell)
+    others = {(module, name) for module, name in imports_of(shell) if module != "wasi_snapshot_preview1"}
+    assert others == {("env", name) for name in declared}
+    assert not [name for _, name in imports_of(shell) if name.startswith(("path_", "sock_", "environ_"))]
+    assert unlink(RUNTIME, shell).capabilities == list(declared)
+
+
+def test_order_does_not_matter_and_unlinking_gives_the_input():
+    shell = link(RUNTIME, ["json", "csv"], FILES, ["infer", "query"])
+    assert shell == link(RUNTIME, ["csv", "json"], dict(reversed(FILES.items())), ["query", "infer"])
+    stdlib, files, _ = unlink(RUNTIME, shell)
+    assert files == FILES and {"csv", "json.decoder"} <= set(stdlib) and "asyncio" not in stdlib
+
+
+def test_a_typical_shell_is_under_3_mb_gzipped():
+    typical = ["csv", "dataclasses", "datetime", "inspect", "json", "pathlib", "random", "re", "statistics"]
+    assert len(gzip.compress(link(RUNTIME, typical, SMALL, ["infer"]), 6)) < 3_000_000
+
+
+def test_other_shells_are_not_recognised():
+    shell = link(RUNTIME, [], SMALL, ["infer"])
+    for other in (b"", built("puppet"), RUNTIME.interpreter, shell[:-1], shell + b"\x00\x02\x01x"):
+        assert unlink(RUNTIME, other) is None
+
+
+@settings(max_examples=25)
+@given(st.data())
+def test_a_changed_byte_is_either_unrecognised_or_shown(data):
+    shell = bytearray(link(RUNTIME, [], SMALL, ["infer"]))
+    table = shell.rindex(b"hermit/agent.py")
+    at = data.draw(st.integers(0, len(shell) - 1) | st.integers(table - 4000, table + 50))
+    shell[at] ^= 1
+    found = unlink(RUNTIME, bytes(shell))
+    assert found is None or found.files != SMALL
+
+
+@pytest.mark.parametrize(
+    "path", ["", "/a", "../lib/json.pyc", "a//b", "./a", "a\0", "agent.py/a", "a" * 2000]
+)
+def test_a_path_that_the_guest_would_read_differently_is_refused(path):
+    with pytest.raises(WrongCall, match=r"cannot be packed|also a file"):
+        link(RUNTIME, [], {**SMALL, path: b""}, [])
+
+
+@pytest.mark.parametrize(("stdlib", "capabilities"), [(["sqlite3"], []), ([], ["shell"])])
+def test_an_unknown_name_is_refused(stdlib, capabilities):
+    with pytest.raises(WrongCall, match=(stdlib + capabilities)[0]):
+        link(RUNTIME, stdlib, SMALL, capabilities)
+
+
+@pytest.mark.runtime
+def test_the_committed_runtime_is_what_its_sources_build():
+    command = [sys.executable, "-m", "scripts.build_runtime", "--check"]
+    assert subprocess.run(command, cwd=ROOT, check=False).returncode == 0

@@ -1,0 +1,148 @@
+/** Makes the screen for a search, a hermit, a stored run or a proof. Each fills itself in as answers arrive. */
+
+import {
+  find,
+  type KeptRun,
+  mounts,
+  type Naming,
+  type Proof,
+  problemOf,
+  readProof,
+  type VerifyOptions,
+} from "../../wearer";
+import { Draft } from "../form/draft";
+import { Search } from "../home/search";
+import { splitTask } from "../run/follow-up";
+import { openAndPlay } from "../run/playback";
+import { findDemo, namingOf, type SiteRecording, siteRecordingAt } from "../run/recordings";
+import { Run, underWay } from "../run/run";
+import { changed } from "../ui/changes";
+import { noteLoading } from "../ui/loading";
+import type { Link } from "./address";
+import type { Screen } from "./screen";
+
+/** A claim crosses from Python in one message. */
+export const MAX_CLAIM = 64 << 20;
+
+/** By card, so that a hermit which is opened again is as it was left. */
+const lastDrafts = new Map<string, Draft>();
+
+/** `task` may be the form to take it from. */
+export function hermitScreen(naming: Naming, task?: string | Draft): Screen {
+  const draft = task instanceof Draft ? new Draft().takeTask(task) : new Draft(task);
+  draft.open(naming).then(() => {
+    if (!draft.sheet) return;
+    const key = JSON.stringify(draft.sheet.card);
+    const earlier = lastDrafts.get(key);
+    if (earlier?.choices) draft.choices = earlier.choices.copy();
+    if (!draft.task) draft.takeTask(earlier);
+    lastDrafts.set(key, draft);
+    changed();
+  });
+  return { view: "hermit", draft };
+}
+
+export function recordingScreen(naming: Naming, url?: string): Screen & { view: "run" } {
+  const run = new Run("recording", new Draft());
+  openAndPlay(run, () => run.draft.open(naming), url);
+  return { view: "run", run };
+}
+
+export const siteRecordingScreen = (listed: SiteRecording): Screen => ({
+  ...recordingScreen(namingOf(listed), listed.recording),
+  link: { card: listed.id },
+});
+
+interface Finding {
+  /** The wearer typed it, so a mounted id means their own copy. A link means its sender's hermit. */
+  typed?: boolean;
+  plays?: boolean;
+  shell?: Blob;
+}
+
+export function findScreen(link: Link, { typed, plays, shell }: Finding = {}): Screen {
+  const screen: Screen = { view: "find", search: new Search(link) };
+  async function look({ search }: Extract<Screen, { view: "find" }>) {
+    const listed = plays && (await siteRecordingAt(link));
+    if (listed) return become(siteRecordingScreen(listed));
+    const isMeant = (await mounts()).some(
+      ({ id, content_hash }) => id === link.card?.trim() && (typed || link.hash === content_hash),
+    );
+    const naming = isMeant ? { card: link.card, hash: link.hash } : await search.look();
+    if (naming) become(plays ? recordingScreen(naming) : hermitScreen({ ...naming, shell }, link.task));
+  }
+  function become(found: Screen) {
+    Object.assign(screen, found);
+    changed();
+  }
+  if (!link.card) findDemo();
+  look(screen);
+  return screen;
+}
+
+/** Opens a run's hermit, which going on from it needs. A proof holds only part of a card. */
+export async function openHermitOf(run: Run, shell?: Blob, kept?: KeptRun) {
+  const { card } = (run.proof as Proof).start;
+  if (!splitTask(run.task).carried) run.draft.recall(run);
+  const essentials = { card, source: card.url && document.baseURI };
+  await run.draft.open({ ...(kept?.listed ?? essentials), shell, anywhere: true });
+  if (kept) run.draft.choices?.restore(kept.terms);
+  changed();
+  if (kept?.listed || !card.url || !run.draft.sheet) return;
+  const listed = (await find(card.id).catch(() => undefined))?.cards[0];
+  if (listed?.card.content_hash === card.content_hash)
+    await run.draft.open({ ...listed, shell, anywhere: true });
+}
+
+export function storedScreen(id: string): Screen {
+  const here = [...underWay].find((run) => run.id === id);
+  if (here) return { view: "run", run: here };
+  const run = Object.assign(new Run("own", new Draft()), { id });
+  run.watch().then((kept) => {
+    if (kept) return openHermitOf(run, undefined, kept);
+    const message = "That run was deleted, or is in another browser. History lists the ones here.";
+    run.ending = { status: "refused", exit_code: null, error: { code: "no_run", message } };
+    changed();
+  });
+  return { view: "run", run };
+}
+
+async function showClaim(run: Run, file: Blob) {
+  try {
+    const { proof, caveat, warnings, verdict } = await readProof(file, { onEvent: noteLoading });
+    if (proof) Object.assign(run.show(proof), { caveat, warnings });
+    if (verdict) run.ending = { status: "refused", exit_code: null, error: null, verdict };
+  } catch (error) {
+    run.ending ??= { status: "refused", exit_code: null, error: problemOf(error) };
+  }
+  changed();
+}
+
+/** Somebody's shared result. Its shell is neither fetched nor run until the reader asks. */
+export function claimScreen(file: Blob, shell?: Blob): Screen & { view: "run" } {
+  const run = Object.assign(new Run("proof", new Draft()), { checking: { file, options: { shell } } });
+  showClaim(run, file);
+  return { view: "run", run };
+}
+
+export const sharedLinkScreen = (packed: string) => ({
+  ...claimScreen(new Blob([`#result=${packed}`])),
+  packed,
+});
+
+export async function checkProof(run: Run, file: Blob, options: VerifyOptions) {
+  await run.check(file, options);
+  // What could not be checked is still on show, as a claim.
+  const lacking = run.ending?.verdict?.unchecked;
+  if (lacking && run.proof) run.show(run.proof);
+  else if ((lacking === "shell" || lacking === "memory") && file.size <= MAX_CLAIM)
+    await showClaim(run, file);
+  changed();
+  if (run.ending?.verdict?.ok && !run.draft.sheet) await openHermitOf(run, options.shell as Blob | undefined);
+}
+
+export function proofScreen(file: Blob, shell?: Blob): Screen {
+  const run = new Run("proof", new Draft());
+  checkProof(run, file, { shell });
+  return { view: "run", run };
+}

@@ -1,0 +1,123 @@
+/** The form for a hermit's next run: what it does, the task, its reach and the model. The rest opens on demand. */
+
+import "../models/brain-form";
+import "./doctrine-reader";
+import "./task-field";
+import "./readiness";
+import { html, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { notePicker } from "../notes/notes-door";
+import { followUp, wearIt } from "../run/actions";
+import { playButton } from "../run/recording-view";
+import type { Run } from "../run/run";
+import { changed } from "../ui/changes";
+import { clipped } from "../ui/format";
+import { Part, warning } from "../ui/part";
+import { shellMark } from "../ui/shell-mark";
+import { approvalsForm, privateNote } from "./approvals-form";
+import { budgetForm } from "./budget-form";
+import { cardFacts } from "./card-facts";
+import { dataGrants } from "./data-grants";
+import type { OpenDraft } from "./draft";
+import { hostGrants } from "./host-grants";
+import { reachSentence } from "./reach";
+import { spendingForm, statedPrice } from "./spending-form";
+
+class ConsentSheet extends Part {
+  declare draft: OpenDraft;
+  /** The run that is on show beside it. */
+  run?: Run;
+  /** What else can be done with the hermit here, and what must be known first. */
+  actions?: (draft: OpenDraft) => unknown;
+  notes?: (draft: OpenDraft) => unknown;
+
+  override firstUpdated() {
+    // A frame must not take the focus from a reader who has gone on in its page.
+    if (!this.run && document.hasFocus()) this.querySelector("h2")?.focus({ preventScroll: true });
+  }
+
+  private get canFollowUp() {
+    return this.run?.status === "done" && this.run.kind === "own";
+  }
+
+  /** Another document is nearly always another job, and not a reply to the last. */
+  private get suggestsFollowUp() {
+    return this.canFollowUp && !(this.draft.file.taken && this.draft.task !== this.run?.task);
+  }
+
+  private async start(event: SubmitEvent) {
+    event.preventDefault();
+    if (this.run?.isLive || this.draft.file.reading) return;
+    if (event.submitter?.id !== "follow-up") wearIt(this.draft);
+    else if (this.draft.task.trim() && this.draft.task !== this.run?.task) followUp(this.run as Run);
+    else {
+      this.draft.file.remove("");
+      changed();
+      await this.querySelector<Part>("task-field")?.updateComplete;
+      const box = this.querySelector("textarea");
+      box?.setAttribute("placeholder", "Type your follow-up, then press Follow up");
+      box?.focus();
+    }
+  }
+
+  override render() {
+    const { draft, run } = this;
+    if (!draft.sheet) return nothing;
+    const { capabilities, card } = draft.sheet;
+    const isLive = Boolean(run?.isLive);
+    const reveal = ({ target }: Event) => (target as Element).closest("details")?.setAttribute("open", "");
+    return html`<section class="panel" aria-labelledby="hermit-name">
+      ${this.heading(draft)}
+      <form @submit=${this.start} @invalid=${{ handleEvent: reveal, capture: true }}>
+        <task-field .draft=${draft} @keydown=${this.startOnControlEnter}></task-field>
+        ${capabilities.includes("query") ? html`<fieldset class="data" ?disabled=${isLive}>${dataGrants(draft)}</fieldset>` : nothing}
+        ${notePicker(draft, isLive)}
+        ${reachSentence(draft)}
+        ${privateNote(draft, run)}
+        ${statedPrice(draft)}
+        ${capabilities.includes("infer") ? html`<brain-form></brain-form>` : nothing}
+        <div class="row starting">
+          ${this.canFollowUp ? html`<button id="follow-up" class=${this.suggestsFollowUp ? "primary" : "secondary"}>Follow up</button>` : nothing}
+          <button id="wear" class=${this.suggestsFollowUp ? "secondary" : "primary"} aria-disabled=${isLive || Boolean(draft.file.reading)}>Wear it</button>
+          ${isLive || run?.kind === "recording" ? nothing : playButton(draft)}
+        </div>
+        ${this.canFollowUp ? html`<p class="quiet">A follow-up carries this question and its answer along. “Wear it” starts afresh.</p>` : nothing}
+        <fieldset class="more" ?disabled=${isLive}>
+          ${isLive ? html`<p class="quiet">Stop the run to change what it may do, and then resume it.</p>` : nothing}
+          ${capabilities.includes("http_get") ? hostGrants(draft, run?.ending?.error?.code === "secret_needed") : nothing}
+          ${approvalsForm(draft, run)}
+          ${budgetForm(draft)}
+          ${spendingForm(draft)}
+        </fieldset>
+      </form>
+      ${keyed(card.content_hash, html`<doctrine-reader .naming=${draft.naming} .python=${draft.sheet.python}></doctrine-reader>`)}
+      ${cardFacts(draft.sheet)}
+      ${this.actions?.(draft)}
+    </section>`;
+  }
+
+  private heading(draft: OpenDraft) {
+    const { card, extras, provenance, wants_secret_as_text } = draft.sheet;
+    const publisher = typeof extras.publisher === "string" && `by ${extras.publisher}`;
+    const byline = [card.version && `version ${card.version}`, publisher].filter(Boolean).join(" · ");
+    return html`
+      <header class="hermit">
+        ${shellMark(card.content_hash)}
+        <div>
+          <h2 id="hermit-name" tabindex="-1">${clipped(card.id, 100)}</h2>
+          <p class="quiet">${clipped(byline, 200)}</p>
+        </div>
+        ${provenance ? html`<span class="badge done" title="Its file is the very one that its published description names">Matches its card</span>` : html`<span class="badge paused">No provenance</span>`}
+      </header>
+      ${provenance ? html`<p class="skill">${clipped(card.skill, 2000)}</p>` : warning("This file came without a card, so nothing says who made it or what it does. It is sealed all the same.")}
+      ${wants_secret_as_text ? warning("This card seems to want a secret handed to it as text. A hermit never needs that, and could send it anywhere it reaches. Do not put a key or password in the task.") : nothing}
+      ${this.notes?.(draft)}`;
+  }
+
+  private startOnControlEnter({ key, ctrlKey, metaKey }: KeyboardEvent) {
+    if (key === "Enter" && (ctrlKey || metaKey))
+      this.querySelector<HTMLElement>(".starting .primary")?.click();
+  }
+}
+
+customElements.define("consent-sheet", ConsentSheet);

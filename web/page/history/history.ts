@@ -1,0 +1,70 @@
+/** The stored runs as History lists them, with those that are going on now. */
+
+import { deleteRun, openRun, type RunSummary, runMatcher, runs } from "../../wearer";
+import { type Run, underWay } from "../run/run";
+import { lockedNow } from "../run/run-lock";
+import { changed, redraws } from "../ui/changes";
+import { threadsOf } from "./threads";
+
+export interface Listing {
+  threads: RunSummary[][];
+  /** The ids of the runs that hold their lock, in any tab. */
+  locked: Set<string>;
+}
+
+export const liveHere = (id: string) => [...underWay].find((run) => run.id === id && run.attempt);
+
+/** A rewound run shares its lock with the one that it came from, so only the newest is taken to hold it. */
+async function lockedAmong(all: RunSummary[]) {
+  const newest = new Map([...all].reverse().map((run) => [run.start.hash, run]));
+  const unended = [...newest.values()].filter(({ status }) => status !== "done");
+  const isLocked = await lockedNow();
+  return new Set(unended.filter(({ start }) => isLocked(start)).map(({ id }) => id));
+}
+
+export async function listHistory(): Promise<Listing> {
+  const all = await runs();
+  return { threads: threadsOf(all), locked: await lockedAmong(all) };
+}
+
+/** A thread is listed whole if any of its runs matches. */
+export function matchingThreads({ threads }: Listing, words: string) {
+  const matches = runMatcher(words);
+  return threads.filter((thread) => thread.some(matches));
+}
+
+const warned = new Map<string, string[]>();
+let reading = Promise.resolve();
+
+/** Empty until the run has been read, as they follow from its steps. One is read at a time, as each may be large. */
+export function warningsOf({ id, updated, gist }: RunSummary) {
+  const key = `${id} ${updated}`;
+  if (gist.trim() && !warned.has(key)) {
+    warned.set(key, []);
+    reading = reading.then(async () => {
+      const warnings = (await openRun(id).catch(() => undefined))?.warnings;
+      if (!warnings?.length) return;
+      warned.set(key, warnings);
+      changed();
+    });
+  }
+  return warned.get(key) ?? [];
+}
+
+function stopped(run: Run) {
+  return new Promise<void>((resolve) => {
+    const look = () => !run.attempt && redraws.delete(look) && resolve();
+    redraws.add(look);
+    run.stop();
+  });
+}
+
+/** A run that went on would store itself again. */
+export async function stopAndDelete(id: string) {
+  for (const run of [...underWay].filter((each) => each.id === id)) {
+    if (run.attempt) await stopped(run);
+    underWay.delete(run);
+  }
+  await deleteRun(id);
+  changed();
+}

@@ -1,0 +1,113 @@
+import { html, nothing } from "lit";
+import {
+  type Mounted,
+  mount,
+  type RememberedGrant,
+  rememberedGrants,
+  revokeGrant,
+  roster,
+  unmount,
+} from "../../wearer";
+import { show } from "../app/screen";
+import { hermitScreen } from "../app/screens";
+import { changed } from "../ui/changes";
+import { clipped, when } from "../ui/format";
+import { loadProgress } from "../ui/load-progress";
+import { edit, failure, Part } from "../ui/part";
+import { shellMark } from "../ui/shell-mark";
+import { changeRoster, mounted } from "./mounted";
+
+const FIELDS: Record<string, string> = {
+  required_capabilities: "Capabilities",
+  allowed_domains: "Hosts",
+  required_secrets: "Secrets",
+  content_hash: "SHA-256",
+};
+const SCOPES: Record<string, string> = { infer: "Every prompt", query: "Every query" };
+const RESULTS = {
+  unchanged: ["Unchanged", "done", "Its publisher still lists this same file."],
+  changed: ["Changed", "paused", ""],
+  delisted: ["Delisted", "paused", "It is no longer listed where it came from. Your copy still runs."],
+  unreachable: ["Unreachable", "failed", "Your copy still runs."],
+};
+
+function lastResult({ lastCheck }: Mounted) {
+  if (!lastCheck) return nothing;
+  const [word, tone, meaning] = RESULTS[lastCheck.result];
+  return html`<p><span class="badge ${tone}">${word}</span>
+    <span class="quiet">${lastCheck.why} ${meaning} Checked ${when(lastCheck.at)}.</span></p>`;
+}
+
+class RosterView extends Part {
+  /** Another tab can remember or revoke an approval. */
+  override connectedCallback() {
+    super.connectedCallback();
+    addEventListener("storage", changed);
+  }
+
+  override disconnectedCallback() {
+    super.disconnectedCallback();
+    removeEventListener("storage", changed);
+  }
+
+  override firstUpdated() {
+    changeRoster(roster);
+  }
+
+  override render() {
+    const { entries, problem, busy } = mounted;
+    const grants = rememberedGrants();
+    return html`
+      <div class="row spread"><h1>Roster</h1>
+        ${entries.length ? html`<button @click=${() => changeRoster(() => roster({ refresh: true }))}>Check for changes</button>` : nothing}</div>
+      <p class="quiet">Your roster is the hermits that you keep. To <i>mount</i> one is to store its file in this browser. It then runs even when its publisher's site is down, and never changes until you say so.</p>
+      ${problem ? failure(problem) : nothing}
+      ${busy && entries.length ? loadProgress("Checking") : nothing}
+      ${entries.length ? nothing : html`<p class="panel empty">Nothing is mounted. Open a hermit and choose “Mount”.</p>`}
+      <ul class="entries">${entries.map((entry) => this.entry(entry))}</ul>
+      <h2 class="eyebrow">Remembered approvals</h2>
+      ${grants.length ? nothing : html`<p class="quiet">None. When a hermit asks, you can allow it for a week.</p>`}
+      ${grants.length ? html`<p class="quiet">Revoke one, and the hermit asks again from its next request, even in a run that is under way.</p>` : nothing}
+      <ul class="entries">${grants.map((grant) => this.grant(grant))}</ul>`;
+  }
+
+  private entry(entry: Mounted) {
+    const { id, skill, version, content_hash, update, ttl } = entry;
+    const open = () => show(hermitScreen({ card: id }));
+    return html`<li class="panel">
+      ${shellMark(content_hash)}
+      <div>
+        <strong>${clipped(id, 80)}</strong>
+        <p>${clipped(skill, 200)}</p>
+        <p class="quiet">${version ? `version ${clipped(version, 40)} · ` : ""}SHA-256 <code>${content_hash.slice(0, 16)}</code></p>
+        <div role="status">${lastResult(entry)}</div>
+      </div>
+      <div class="row">
+        <button @click=${open}>Open</button>
+        <button class="danger" @click=${() => changeRoster(() => unmount(id))}>Unmount</button>
+      </div>
+      ${update ? this.changes(update, ttl) : nothing}
+    </li>`;
+  }
+
+  private changes({ card, source, changes }: NonNullable<Mounted["update"]>, ttl: number) {
+    return html`<div class="note warn">
+      <p>Its publisher now lists another <i>shell</i>, which is the hermit's file. Yours stays in use until you say otherwise.</p>
+      <dl class="facts">${changes.map(
+        ({ field, before, after }) =>
+          html`<dt>${FIELDS[field] ?? field}</dt><dd>was ${clipped(before, 2000)}<br><strong>now ${clipped(after, 2000)}</strong></dd>`,
+      )}</dl>
+      <button @click=${() => changeRoster(() => mount({ card, source, ttl }))}>Mount the new shell</button>
+    </div>`;
+  }
+
+  private grant(grant: RememberedGrant) {
+    return html`<li class="panel">
+      <div><strong>${clipped(grant.card, 80)}</strong> <code>${grant.hash.slice(0, 16)}</code>
+        <p class="quiet">${SCOPES[grant.scope] ?? `Every request to ${grant.scope}`}, until ${when(grant.expires)}</p></div>
+      <button class="danger" @click=${edit(() => revokeGrant(grant))}>Revoke</button>
+    </li>`;
+  }
+}
+
+customElements.define("roster-view", RosterView);

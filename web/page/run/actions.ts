@@ -1,0 +1,80 @@
+/** What the wearer can do with a hermit or a run. */
+
+import { type Budget, type Proof, SPENT_BUDGETS, type Step, type WearOptions } from "../../wearer";
+import { showRun } from "../app/screen";
+import type { Draft } from "../form/draft";
+import { withModel } from "../models/chooser";
+import { Run } from "./run";
+
+const SPENT: Partial<Record<string, keyof Budget>> = SPENT_BUDGETS;
+
+function begin(run: Run) {
+  showRun(run);
+  return run.wear();
+}
+
+export const wearIt = (draft: Draft) =>
+  withModel(draft, () =>
+    begin(
+      Object.assign(new Run("own", draft.copy(), draft.task), {
+        giving: { notes: draft.notes, warnings: draft.warnings },
+      }),
+    ),
+  );
+
+export const followUp = (earlier: Run) => withModel(earlier.draft, () => beginFollowUp(earlier));
+
+function beginFollowUp(earlier: Run) {
+  const { draft, id, readsReadersOwn } = earlier;
+  const isPrivate = earlier.isPrivate || draft.isPrivate;
+  const { task, notes } = draft;
+  const warnings = [...earlier.givenWarnings, ...draft.warnings];
+  draft.file.remove("");
+  return begin(
+    Object.assign(new Run("own", draft.copy(), task), {
+      follows: id,
+      isPrivate,
+      readsReadersOwn,
+      giving: { notes, warnings, follow: earlier.proof },
+    }),
+  );
+}
+
+/** The budget that ended the run, unless the wearer has raised it since. */
+export function budgetToDouble({ ending, budget, draft }: Run) {
+  const spent = SPENT[ending?.error?.code ?? ""];
+  return spent && draft.choices && draft.choices.budget[spent] <= (budget?.[spent] ?? Infinity)
+    ? spent
+    : undefined;
+}
+
+/** A run that takes over from a recording, a proof or a step of another. */
+function branch(from: Run, rewind?: WearOptions["rewind"]) {
+  const run = new Run("own", from.draft.copy()).show(from.proof as Proof, {
+    stdout: "",
+    stderr: "",
+  });
+  const steps = rewind ? from.steps.slice(0, rewind.step - 1) : from.steps;
+  const { follows, isPrivate, readsReadersOwn } = from;
+  const reasoning = new Map([...from.reasoning].filter(([n]) => n <= steps.length));
+  return begin(Object.assign(run, { rewind, steps, reasoning, follows, isPrivate, readsReadersOwn }));
+}
+
+export const resume = (run: Run) => withModel(run.draft, () => goOn(run));
+
+export const accept = (run: Run, held: Step) => withModel(run.draft, () => run.wear(held));
+
+function goOn(run: Run) {
+  const [spent, { draft }] = [budgetToDouble(run), run];
+  if (spent && draft.isOpen()) {
+    const { budget } = draft.choices;
+    budget[spent] = Math.min(2 * (budget[spent] || 5), draft.sheet.budget.ranges[spent][1]);
+  }
+  return run.kind === "own" ? run.wear() : branch(run);
+}
+
+export const rewind = (run: Run, step: number, reply?: string) =>
+  withModel(run.draft, () => branch(run, { step, reply }));
+
+export const fileStem = ({ start, fingerprint }: Proof) =>
+  `${start.card.id.replace(/[^\w-]+/g, "_").slice(0, 60)}-${fingerprint.slice(0, 8)}`;

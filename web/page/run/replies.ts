@@ -1,0 +1,61 @@
+/** Replies that the wearer is writing. They are kept here, so that they outlast what is on show. */
+
+import { type Exchange, problemOf, type ReplyForm, replyForm, type Step, writeReply } from "../../wearer";
+import { changed } from "../ui/changes";
+import type { Run } from "./run";
+
+/** A step, or a call that awaits its reply. */
+export type Asked = Pick<Step, "import" | "request"> & { reply?: string };
+
+export class ReplyDraft {
+  form?: ReplyForm;
+  problem?: string;
+  isSending = false;
+
+  constructor(readonly exchange: Exchange) {
+    const plain = { tools: [], hint: "", entered: { text: exchange.reply ?? "", tool: "", values: {} } };
+    if (exchange.capability !== "query" && !mayBeJson(exchange.request)) this.form = plain;
+    else
+      replyForm(exchange)
+        .catch((error) => ({ ...plain, hint: problemOf(error).message }))
+        .then((form) => Object.assign(this, { form }))
+        .then(changed);
+  }
+
+  async send(deliver: (reply: string) => unknown) {
+    if (!this.form || this.isSending) return;
+    const { entered, tools } = this.form;
+    Object.assign(this, { isSending: true, problem: undefined });
+    try {
+      // Words in place of a model's are read by the run, like any model's. Writing checks a pasted call.
+      const asTyped = this.exchange.reply === null && !entered.tool;
+      const { text } = entered;
+      const written = asTyped && !tools.length ? text : await writeReply(this.exchange, entered);
+      deliver(asTyped ? text : written);
+    } catch (error) {
+      this.problem = problemOf(error).message;
+    }
+    this.isSending = false;
+    changed();
+  }
+}
+
+/** Other text needs no reading, which spares a second worker while a run has the first. */
+export const mayBeJson = (text: string) => /^\s*\{/.test(text);
+
+export function exchangeOf(run: Run, step: Asked): Exchange {
+  const { request, reply = null } = step;
+  return { capability: step.import, interface: String(run.start?.card.interface ?? ""), request, reply };
+}
+
+/** Edits, by the hash of their step, which is the same when a run is opened again. */
+export const edits = new Map<string, ReplyDraft>();
+
+const byHand = new WeakMap<object, ReplyDraft>();
+
+export function handDraft(run: Run, asking: NonNullable<Run["asking"]>) {
+  const draft =
+    byHand.get(asking) ?? new ReplyDraft(exchangeOf(run, { import: "infer", request: asking.request }));
+  byHand.set(asking, draft);
+  return draft;
+}

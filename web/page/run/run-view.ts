@@ -1,0 +1,104 @@
+/** A run as a conversation: its own question, then the answer, then the steps. */
+
+import "./run-timeline";
+import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { clipped, lengthOf, visible } from "../ui/format";
+import { loadProgress } from "../ui/load-progress";
+import { rawText } from "../ui/output-view";
+import { Part, warning } from "../ui/part";
+import { answerWarnings } from "./answer-warnings";
+import { approvalQuestion } from "./approval-question";
+import { splitTask } from "./follow-up";
+import { splitNotes } from "./given-notes";
+import { handReply } from "./hand-reply";
+import { paymentQuestion } from "./payment-question";
+import { recordingLabel } from "./recording-view";
+import type { Run, RunStatus } from "./run";
+import { runEnding, runFooter } from "./run-ending";
+import { verdictNote } from "./verdict";
+
+export const STATUS_WORDS: Record<RunStatus, string> = {
+  unfinished: "Unfinished",
+  running: "Running",
+  elsewhere: "Running in another tab",
+  claimed: "Not yet verified",
+  checking: "Being checked",
+  done: "Done",
+  failed: "Failed",
+  refused: "Refused",
+  stopped: "Stopped",
+  paused: "Paused",
+};
+const SHORT_TASK = 400;
+const LONG_TASK = 4000;
+
+function question({ task, start }: Run) {
+  const { carried, newest } = splitTask(task);
+  const files = start?.datasets.map(({ name }) => clipped(name, 60)).join(", ");
+  const notes = start && splitNotes(start).notes;
+  if (!task && !files && !notes) return nothing;
+  return html`<div class="asked">
+    ${carried ? html`<p class="quiet">It was also given the conversation so far:</p>${rawText(visible(carried), "The earlier question and answer")}` : nothing}
+    ${newest.length > SHORT_TASK ? rawText(visible(newest), "The question", Infinity) : html`<p>${visible(newest)}</p>`}
+    ${task.length > LONG_TASK ? html`<p class="quiet">${lengthOf(task)}</p>` : nothing}
+    ${notes ? html`<p class="quiet">It was also given these notes:</p>${rawText(visible(notes), "Its notes", Infinity)}` : nothing}
+    ${files ? html`<p class="quiet">With ${files}</p>` : nothing}
+  </div>`;
+}
+
+class RunView extends Part {
+  declare run: Run;
+  private asked?: object | null = null;
+
+  override updated() {
+    const asked = this.run.approval ?? this.run.payment ?? this.run.asking;
+    // A frame must not take the focus from a reader who has gone on in its page.
+    if (asked !== this.asked && document.hasFocus())
+      this.querySelector<HTMLElement>(asked ? "#question" : "h2")?.focus({
+        preventScroll: !asked || window !== top,
+      });
+    this.asked = asked;
+  }
+
+  override render() {
+    const { run } = this;
+    const { status, kind } = run;
+    const name = run.start?.card.id ?? run.draft.sheet?.card.id ?? run.preview?.id;
+    const answer = run.isWithdrawn ? "" : (run.preview?.stdout ?? run.stdout);
+    const isOpening = status === "running" && kind !== "own" && !run.attempt;
+    const isWorking = status === "running" && !run.waitingOn && !run.stdout;
+    return html`<section class="panel" aria-label="The run">
+      <header class="row spread">
+        <div class="row">
+          <h2 tabindex="-1">${kind === "recording" ? "Recording" : "Run"}${name ? ` of ${clipped(name, 60)}` : ""}</h2>
+          <span class="badge ${status}" role="status">${isOpening ? "Opening" : STATUS_WORDS[status]}</span>
+        </div>
+        ${run.attempt ? html`<button class="danger" @click=${() => run.stop()}>Stop</button>` : nothing}
+      </header>
+      ${run.notices.filter((notice) => !run.warnings.includes(notice)).map(warning)}
+      ${kind === "recording" ? recordingLabel(run) : nothing}
+      ${verdictNote(run)}
+      ${guard([run.task, run.start], () => question(run))}
+      ${runEnding(run)}
+      ${run.asking ? handReply(run, run.asking) : nothing}
+      ${run.approval ? approvalQuestion(run.approval) : nothing}
+      ${run.payment ? paymentQuestion(run.payment) : nothing}
+      ${isWorking ? loadProgress(kind === "own" ? "The hermit is working" : isOpening ? "Opening" : "Replaying") : nothing}
+      ${answerWarnings(run.warnings)}
+      ${answer ? html`<output-view .text=${answer} .isPreview=${Boolean(run.preview)}></output-view>` : nothing}
+      ${run.stderr ? this.log(run) : nothing}
+      <run-timeline .run=${run}></run-timeline>
+      ${runFooter(run)}
+    </section>`;
+  }
+
+  private log({ stderr, stdout, status }: Run) {
+    return html`<details ?open=${!stdout || status === "failed"}>
+      <summary>Its notes and errors (stderr)</summary>
+      ${guard([stderr], () => rawText(stderr, "Standard error"))}
+    </details>`;
+  }
+}
+
+customElements.define("run-view", RunView);

@@ -1,0 +1,307 @@
+/** One run, with its own hermit, task, choices and result. It goes on whatever is on show. */
+
+import {
+  type Budget,
+  type Call,
+  type Decision,
+  type KeptRun,
+  openRun,
+  originOf,
+  type PaymentQuestion,
+  type Prompt,
+  type Proof,
+  problemOf,
+  type Question,
+  replay,
+  type Start,
+  type Step,
+  type Verdict,
+  type VerifyOptions,
+  type Wallet,
+  type Watching,
+  type WearEvent,
+  type WearOptions,
+  wear,
+} from "../../wearer";
+import type { Draft } from "../form/draft";
+import { chosenBrain } from "../models/brain";
+import { changed, changedSoon } from "../ui/changes";
+import { noteLoading } from "../ui/loading";
+import { splitNotes } from "./given-notes";
+import type { Preview } from "./recordings";
+import { isLocked, lockRun } from "./run-lock";
+
+type Ending = Pick<KeptRun, "status" | "exit_code" | "error"> &
+  Partial<Pick<KeptRun, "warnings" | "held">> & { verdict?: Verdict };
+export type RunStatus = KeptRun["status"] | "running" | "elsewhere" | "claimed" | "checking";
+
+const WATCH_MS = 700;
+
+/** The runs that this tab has begun and the wearer has not yet seen end. */
+export const underWay = new Set<Run>();
+
+export class Run {
+  /** In the history. */
+  id?: string;
+  follows?: string;
+  /** What is to join its task, until it has started. */
+  giving?: Pick<WearOptions, "notes" | "follow" | "warnings">;
+  proof?: Proof;
+  start?: Start;
+  steps: Step[] = [];
+  notices: string[] = [];
+  stdout = "";
+  stderr = "";
+  ending?: Ending;
+  /** Why its answer may not be whole. */
+  warnings: string[] = [];
+  /** Those about what it was given, such as a document. Its proof does not hold them. */
+  givenWarnings: string[] = [];
+  /** A reply that is paid for and not whole. It is no step until the wearer accepts it. */
+  held?: Step;
+  /** A model's reasoning, by step. It is in no proof. */
+  reasoning = new Map<number, string | undefined>();
+  /** To be applied when it starts. It waits here while the run asks for a file or a secret. */
+  rewind?: WearOptions["rewind"];
+  /** The budget that it last ran under. */
+  budget?: Partial<Budget>;
+  /** The proof that is being checked, and how. */
+  checking?: { file: Blob; options: VerifyOptions };
+  /** Which of a claim's replies a person wrote. */
+  caveat = "";
+  /** A recording's own word for its answer, on show until its replay ends. */
+  preview?: Preview;
+  /** Its preview was shown, and the replay did not confirm it. */
+  isWithdrawn = false;
+  waitingOn?: Call;
+  /** The model that it last ran with, in words. */
+  answerer?: string;
+  retry?: Extract<WearEvent, { type: "retry" }> & { until: number };
+  approval?: Question & { decide(decision: Decision): void };
+  payment?: PaymentQuestion & { decide(wallet: Wallet | false): void };
+  /** The call that the wearer last agreed to pay for. */
+  payingFor?: Call;
+  asking?: Prompt & { request: string; reply(text: string): void };
+  /** Whether it, or a run that it comes from, was or may have been given a document, data or a note. */
+  isPrivate: boolean;
+  /** Whether it, or a run that it comes from, could read what an embedding page cannot. */
+  readsReadersOwn = false;
+  /** Set while it runs in this tab, anew for each resume. */
+  attempt?: AbortController;
+  isElsewhere = false;
+
+  /** `draft` holds its choices, and is the form for the next run. */
+  constructor(
+    readonly kind: "own" | "recording" | "proof",
+    readonly draft: Draft,
+    private readonly asked = "",
+  ) {
+    this.isPrivate = kind === "proof"; // a proof does not say where its task came from
+  }
+
+  /** Without its notes. */
+  get task() {
+    return this.start ? splitNotes(this.start).task : (this.preview?.task ?? this.asked);
+  }
+
+  get status(): RunStatus {
+    if (this.isElsewhere) return "elsewhere";
+    if (this.preview) return "checking";
+    if (!this.attempt && this.proof && this.ending?.verdict?.unchecked) return "claimed";
+    return this.attempt ? "running" : (this.ending?.status ?? (this.proof ? "claimed" : "running"));
+  }
+
+  get isLive() {
+    return this.status === "running" || this.status === "checking" || this.isElsewhere;
+  }
+
+  get needsWearer() {
+    return Boolean(this.approval ?? this.payment ?? this.asking);
+  }
+
+  show(proof: Proof, output = { stdout: proof.end?.stdout ?? "", stderr: proof.end?.stderr ?? "" }) {
+    Object.assign(this, {
+      proof,
+      start: proof.start,
+      steps: proof.steps,
+      stdout: output.stdout,
+      stderr: output.stderr,
+    });
+    return this;
+  }
+
+  /** Shows its stored record, and keeps up with it while another tab goes on with the run. */
+  async watch(): Promise<KeptRun | undefined> {
+    const elsewhere = !this.attempt && this.start ? await isLocked(this.start) : undefined;
+    const kept = await this.stored();
+    if (this.attempt) return kept;
+    this.isElsewhere = Boolean(kept && (elsewhere ?? (await isLocked(kept.proof.start))));
+    if (this.isElsewhere) setTimeout(() => this.watch(), WATCH_MS);
+    if (kept) this.showKept(kept);
+    changed();
+    return kept;
+  }
+
+  /** Starts it, or goes on from where it is, with `accept` as its next step. */
+  async wear(accept?: Step) {
+    const { naming, choices } = this.draft;
+    if (this.attempt || !choices) return;
+    const { terms } = choices;
+    this.isPrivate ||= this.draft.isPrivate;
+    this.readsReadersOwn ||= this.isPrivate || choices.usesReadersOwn;
+    underWay.add(this);
+    let lock: ReturnType<typeof lockRun> | undefined;
+    const locked = await this.follow(async ({ signal, onEvent }) => {
+      if (this.start && !this.rewind) {
+        lock = lockRun(this.start);
+        if (!(await lock)) return undefined;
+        // Another tab may have gone on since this one last looked.
+        const kept = await this.stored();
+        if (kept && kept.proof.steps.length >= this.steps.length) this.showKept(kept);
+      }
+      this.budget = terms.budget;
+      const brain = chosenBrain((prompt) => this.askForReply(prompt));
+      this.answerer = typeof brain === "function" ? brain.label : `${brain.model} at ${originOf(brain.url)}`;
+      return wear({
+        ...{ ...naming, ...terms, signal, follows: this.follows, private: this.isPrivate },
+        ...(this.proof
+          ? { resume: this.proof, rewind: this.rewind, accept }
+          : { task: this.asked, ...this.giving }),
+        brain,
+        approve: (question) => this.askToApprove(question),
+        approvePayment: (question) => this.askToPay(question),
+        onEvent(event) {
+          if (event.type === "start") lock ??= lockRun(event.start);
+          onEvent(event);
+        },
+      });
+    });
+    (await lock)?.();
+    if (!locked) this.watchOtherTab();
+  }
+
+  async check(file: Blob, options: VerifyOptions) {
+    this.checking = { file, options };
+    this.isWithdrawn = false;
+    await this.follow((watching) => replay(file, { ...options, ...watching }));
+  }
+
+  end(ending: Ending) {
+    this.isWithdrawn = Boolean(this.preview) && !ending.verdict?.ok;
+    this.preview = undefined;
+    this.ending = ending;
+    // An attempt that was refused, or a check that could not be made, leaves what was known.
+    const warnings = ending.verdict?.warnings ?? ending.warnings;
+    if (warnings?.length) this.warnings = warnings;
+    this.held = ending.held ?? this.held;
+  }
+
+  stop() {
+    this.attempt?.abort();
+  }
+
+  private watchOtherTab() {
+    if (this.id) this.watch();
+    else this.notices.push("Another tab is going on with this run. Watch it from History.");
+    changed();
+  }
+
+  private stored() {
+    return this.id ? openRun(this.id).catch(() => undefined) : undefined;
+  }
+
+  private showKept(kept: KeptRun) {
+    const { status, exit_code, error, terms, follows, warnings, held } = kept;
+    Object.assign(this.show(kept.proof, kept), {
+      ending: { status, exit_code, error },
+      budget: terms.budget,
+      follows,
+      warnings,
+      givenWarnings: terms.warnings ?? [],
+      held,
+      reasoning: new Map(kept.private.map(({ n, reasoning }) => [n, reasoning])),
+    });
+    // A run that an earlier release stored does not say.
+    this.isPrivate ||= terms.private ?? true;
+  }
+
+  private askToApprove(question: Question) {
+    return new Promise<Decision>((resolve) => {
+      this.approval = { ...question, decide: (decision) => resolve(this.answered(decision)) };
+      changed();
+    });
+  }
+
+  private askToPay(question: PaymentQuestion) {
+    return new Promise<Wallet | false>((resolve) => {
+      const decide = (wallet: Wallet | false) => {
+        this.payingFor = wallet ? this.waitingOn : undefined;
+        resolve(this.answered(wallet));
+      };
+      this.payment = { ...question, decide };
+      changed();
+    });
+  }
+
+  private askForReply(prompt: Prompt & { request: string }) {
+    return new Promise<string>((resolve) => {
+      this.asking = { ...prompt, reply: (text) => resolve(this.answered(text)) };
+      changed();
+    });
+  }
+
+  private answered<T>(answer: T) {
+    this.approval = this.payment = this.asking = undefined;
+    changed();
+    return answer;
+  }
+
+  /** Says whether `work` gave a result. */
+  private async follow(
+    work: (watching: Required<Watching>) => Promise<(Ending & { proof: Proof | null }) | undefined>,
+  ) {
+    this.attempt = new AbortController();
+    this.notices = [];
+    changed();
+    const result = await work({ signal: this.attempt.signal, onEvent: (event) => this.note(event) }).catch(
+      (error) => ({ status: "refused" as const, error: problemOf(error), exit_code: null, proof: null }),
+    );
+    if (result) this.end(result);
+    this.proof = result?.proof ?? this.proof;
+    this.attempt = this.waitingOn = this.retry = undefined;
+    this.answered(undefined);
+    return Boolean(result);
+  }
+
+  private note(event: WearEvent) {
+    noteLoading(event);
+    // Each task gets only the notes that were ticked for it.
+    if (event.type === "start" && this.giving) {
+      this.giving = undefined;
+      this.draft.notes = [];
+    }
+    // A resumed run prints everything again.
+    if (event.type === "start")
+      Object.assign(this, {
+        start: event.start,
+        steps: event.steps,
+        stdout: "",
+        stderr: "",
+        rewind: undefined,
+        held: undefined,
+        givenWarnings: event.terms?.warnings ?? [],
+      });
+    if (event.type === "output") this[event.stream] += event.text;
+    if (event.type === "notice") this.notices.push(event.message);
+    if (event.type === "retry") this.retry = { ...event, until: Date.now() + event.seconds * 1000 };
+    if (event.type === "call") this.waitingOn = event;
+    if (event.type === "step") {
+      this.steps.push(event.step);
+      this.reasoning.set(event.step.n, event.private?.reasoning);
+      this.waitingOn = this.retry = undefined;
+    }
+    if (event.type !== "kept") return changedSoon();
+    this.id = event.id;
+    changed(); // at once, so that a reload finds it in the address
+  }
+}

@@ -1,0 +1,62 @@
+/** Addresses and markup that lead back to a hermit and its task. */
+
+import { type Sheet, SITE } from "../../wearer";
+import { addressOf, type Link } from "../app/address";
+import type { Draft } from "../form/draft";
+import { mounted } from "../roster/mounted";
+
+const pageOf = (url: string) => url.split(/[?#]/)[0];
+
+/** With addresses that work from anywhere. */
+const whole = ({ card, recording, example_dataset }: Sheet) =>
+  JSON.stringify({
+    ...card,
+    recording: recording || undefined,
+    example_dataset: example_dataset || undefined,
+  });
+
+function reference(sheet: Sheet, base = document.baseURI): Link {
+  const { card, source } = sheet;
+  const isSuperseded = mounted.entries.some(
+    (entry) => entry.content_hash === card.content_hash && entry.update,
+  );
+  // A pasted card has no address of its own, and an index no longer lists a superseded one.
+  if (pageOf(source) === pageOf(base) || isSuperseded) return { card: whole(sheet) };
+  const [root, listed] = source.split("/api/functions");
+  if (listed !== undefined) return { card: card.id, index: `${root}/` === SITE ? undefined : root };
+  // Any other file may list several cards.
+  const isItsOwn = ["card", card.id].some((name) => pageOf(source).endsWith(`/${name}.json`));
+  return { card: isItsOwn ? source : `${source}#id=${encodeURIComponent(card.id)}` };
+}
+
+/** How another page would name this hermit. Nothing for a file without a card. */
+export function linkFor({ sheet, naming }: Draft): Link | undefined {
+  if (!sheet?.provenance) return undefined;
+  const isMounted = mounted.entries.some(({ content_hash }) => content_hash === sheet.card.content_hash);
+  return { ...reference(sheet, naming.base), hash: isMounted ? sheet.card.content_hash : naming.hash };
+}
+
+const LONGEST_TASK = 100_000; // escaped, it may be nine times as long, and browsers refuse over a megabyte
+
+/** A link or a snippet carries no document, and no task that is too long for an address. */
+export const carriesTask = (draft: Draft) => !draft.mayHoldDocument && draft.task.length <= LONGEST_TASK;
+
+export const linkToHermit = (draft?: Draft) =>
+  `${SITE}index.html${addressOf({ view: "find", link: draft ? { ...linkFor(draft), task: carriesTask(draft) ? draft.task : undefined } : {} })}`;
+
+export function embedSnippet(draft: Draft) {
+  const { card, recording, example_dataset: dataset } = draft.sheet as Sheet;
+  const escaped = (text: string) => text.replace(/[&"<>\n]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const attributes = {
+    ...linkFor(draft),
+    task: carriesTask(draft) ? draft.task : "",
+    skill: card.skill,
+    hash: card.content_hash,
+    recording,
+    dataset,
+  };
+  const lines = Object.entries(attributes).flatMap(([name, value]) =>
+    value ? `${name}="${escaped(value)}"` : [],
+  );
+  return `<script src="${SITE}embed.js" defer></script>\n<hermit-wear ${lines.join("\n  ")}></hermit-wear>`;
+}

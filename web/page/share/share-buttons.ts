@@ -1,0 +1,43 @@
+import "../ui/copy-button";
+import { html, nothing } from "lit";
+import type { Draft } from "../form/draft";
+import { rawText } from "../ui/output-view";
+import { Part, warning } from "../ui/part";
+import { carriesTask, embedSnippet, linkFor, linkToHermit } from "./links";
+
+const WAYS = {
+  Share: {
+    text: linkToHermit,
+    about: "This link fills in the card and your task. It runs and grants nothing.",
+  },
+  Embed: { text: embedSnippet, about: "Put these lines in any page. They name this very version." },
+};
+
+class ShareButtons extends Part {
+  declare draft: Draft;
+  private way: keyof typeof WAYS = "Share";
+
+  private async show(way: keyof typeof WAYS) {
+    this.way = way;
+    this.requestUpdate();
+    await this.updateComplete;
+    this.querySelector("dialog")?.showModal();
+  }
+
+  override render() {
+    if (!linkFor(this.draft)) return nothing;
+    const { text, about } = WAYS[this.way];
+    const isLocal = /^(localhost|127\.)/.test(location.hostname);
+    return html`${(["Share", "Embed"] as const).map((way) => html`<button @click=${() => this.show(way)}>${way}</button>`)}
+      <dialog aria-label=${this.way}>
+        <h3>${this.way} this hermit</h3>
+        <p>${about}</p>
+        ${carriesTask(this.draft) ? nothing : warning("Your task is left out, as it may hold a document or is too long for a link. Send it separately.")}
+        ${rawText(text(this.draft), "What to copy")}
+        ${isLocal ? warning("This wearer is on your own computer, so only you can open that. `wearer build` makes one to publish.") : nothing}
+        <form method="dialog" class="row"><copy-button .text=${text(this.draft)}></copy-button><button>Close</button></form>
+      </dialog>`;
+  }
+}
+
+customElements.define("share-buttons", ShareButtons);

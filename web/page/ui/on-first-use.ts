@@ -1,0 +1,34 @@
+/** Parts whose code is fetched when they are first wanted, by which time the site may be out of reach. */
+
+import { html, nothing } from "lit";
+import { until } from "lit/directives/until.js";
+import { loadProgress } from "./load-progress";
+import { failure } from "./part";
+
+export const notLoaded = (what: string) =>
+  `The ${what} could not be loaded. Check your connection, and reload.`;
+
+/** Gives a function that draws `content` once `load` has succeeded, or else says that it has not. */
+export function onFirstUse(
+  what: string,
+  load: () => Promise<unknown>,
+  content: unknown,
+  meanwhile = (): unknown => loadProgress(`Opening the ${what}`),
+) {
+  let drawn: Promise<unknown> | undefined;
+  return () => {
+    drawn ??= load().then(
+      () => content,
+      () => failure(notLoaded(what)),
+    );
+    return html`${until(drawn, meanwhile())}`;
+  };
+}
+
+/** To be drawn beside a <reply-form>, which is empty until then. */
+export const loadReplyForm = onFirstUse(
+  "form",
+  () => import("../run/reply-form"),
+  nothing,
+  () => nothing,
+);
