@@ -20,10 +20,10 @@ export {
 } from "./api/notes/index";
 export { pack, packageIndex } from "./api/pack";
 export { mount, roster, tools, unmount } from "./api/roster";
+export { openRun } from "./api/runs/open-run";
 export { prepare, termsOf } from "./api/runs/prepare";
 export { proofFile } from "./api/runs/proof-file";
 export { exportable, readProof, replay, verify } from "./api/runs/verify";
-export { openRun } from "./api/runs/warnings";
 export { wear } from "./api/runs/wear";
 export { setting } from "./api/settings";
 export {
@@ -37,6 +37,7 @@ export {
 } from "./api/shapes";
 export { remoteIndex, SITE } from "./api/site";
 export { explainStep, replyForm, writeReply } from "./api/steps";
+export { onStored } from "./api/storage/changes";
 export { storageTrouble } from "./api/storage/database";
 export { deleteRun, runMatcher, runs } from "./api/storage/history";
 export { mounts } from "./api/storage/mounts";

@@ -4,6 +4,7 @@ import { problemOf, WearerError } from "./errors";
 import { named, perform } from "./perform";
 import { wear } from "./runs/wear";
 import type { Recheck } from "./shapes";
+import { announce } from "./storage/changes";
 import { database, storageTrouble } from "./storage/database";
 import { mounts } from "./storage/mounts";
 import type { Mounted, Naming, Tool, WearOptions } from "./types";
@@ -38,6 +39,7 @@ export async function mount(what: string | (Naming & { ttl?: number })): Promise
       `${storageTrouble(error)}, so nothing can be mounted. You can still wear it.`,
     );
   }
+  announce("mount", id);
   return entry;
 }
 
@@ -48,6 +50,7 @@ export async function unmount(id: string) {
     change.objectStore("shells").delete(id),
     change.done,
   ]);
+  announce("mount", id);
 }
 
 async function recheck(entry: Mounted) {
@@ -61,6 +64,7 @@ async function recheck(entry: Mounted) {
   const current = await store.get(entry.id);
   // Another tab may have unmounted or mounted it meanwhile.
   if (current?.mounted === entry.mounted) await store.put({ ...current, ...learned, lastCheck });
+  announce("mount", entry.id);
 }
 
 /** Lists the mounted hermits, after asking the index of each whose TTL has passed. One that is down changes only `lastCheck`. */

@@ -147,6 +147,16 @@ export interface Terms {
   warnings: string[];
 }
 
+/** A run's task, taken apart. A part that it lacks is empty. */
+export interface Parts {
+  /** The conversation so far, in a follow-up. */
+  carried: string;
+  /** The wearer's own words. Each further argument is on a line of its own. */
+  question: string;
+  /** The notes that went with it, as the hermit got them. */
+  notes: string;
+}
+
 /** Stored beside a step, and no part of its proof. */
 export interface PrivateNotes {
   reasoning?: string;
@@ -211,6 +221,7 @@ export interface StartEvent {
   steps: Step[];
   end: End | null;
   type: "start";
+  parts: Parts;
   /** Null in a replay. */
   terms: Terms | null;
 }
@@ -933,6 +944,7 @@ export interface Bundle {
 /** A proof whose shape and chain are sound, or else the verdict on it. Nothing has been run. */
 export interface Claim {
   proof: Bundle | null;
+  parts: Parts | null;
   /** Says which replies a person wrote, if any. */
   caveat: string;
   warnings: string[];
@@ -952,6 +964,21 @@ export interface Outcome {
   error: Problem | null;
   /** A reply that may not be whole. The hermit gets it only if it is accepted. */
   held?: Step;
+}
+
+export interface Start {
+  card: Card;
+  args: string[];
+  seed: string;
+  started_ms: number;
+  memory_mb: number;
+  datasets: DataFile[];
+  secret_hosts: string[];
+  /** Set on a run that was rewound from another. */
+  origin: Rewound | null;
+  /** What it was given from earlier runs. Only in format 2. */
+  given?: Citation[];
+  hash: string;
 }
 
 export interface Verdict {
@@ -1239,6 +1266,10 @@ export interface EvidenceInput {
   runs: KnownRun[];
 }
 
+export interface StartInput {
+  start: Start;
+}
+
 export interface StepsInput {
   steps: Step[];
 }
@@ -1325,6 +1356,7 @@ export interface Operations {
   replay: { input: ReplayInput; result: ReplayEnding };
   claim: { input: HermitInput; result: Claim };
   exportable: { input: HermitInput; result: Bundle };
+  parts: { input: StartInput; result: Parts };
   warnings: { input: StepsInput; result: string[] };
   keep_note: { input: KeepNoteInput; result: Note };
   notes: { input: NotesInput; result: Note[] };
@@ -1446,21 +1478,6 @@ export interface Followed {
   /** A person's edit lies behind it. */
   edited: boolean;
   kind: "follow";
-}
-
-export interface Start {
-  card: Card;
-  args: string[];
-  seed: string;
-  started_ms: number;
-  memory_mb: number;
-  datasets: DataFile[];
-  secret_hosts: string[];
-  /** Set on a run that was rewound from another. */
-  origin: Rewound | null;
-  /** What it was given from earlier runs. Only in format 2. */
-  given?: Citation[];
-  hash: string;
 }
 
 /** What a model gave besides its reply. Only a proof from an earlier release holds it. */

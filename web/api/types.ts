@@ -22,6 +22,7 @@ export type {
   Mode,
   Note,
   PackProblem,
+  Parts,
   Passage,
   Pay,
   Piece,
@@ -143,6 +144,10 @@ export interface RunSummary
   steps: number;
   status: shapes.Status | "unfinished";
   terms: Partial<shapes.Terms>;
+  /** In a record of an earlier release, all is `question` until `openRun` has had Python read it. */
+  parts: shapes.Parts;
+  /** Where a record lacks them or its parts, absent until `openRun` has had Python read it. */
+  warnings?: string[];
   /** The beginning of its output. */
   gist: string;
   updated: number;
@@ -152,10 +157,16 @@ export interface RunSummary
 }
 
 export interface KeptRun
-  extends Pick<RunSummary, "status" | "terms" | "follows" | "listed">,
+  extends Pick<RunSummary, "status" | "terms" | "parts" | "follows" | "listed">,
     Omit<shapes.Result, "status"> {
   proof: shapes.Proof;
   private: shapes.PrivateNotes[];
+}
+
+/** What has changed in this browser's storage. */
+export interface StoredChange {
+  what: "run" | "mount" | "note";
+  id: string;
 }
 
 export interface Mounted

@@ -25,6 +25,7 @@ from wearer.core.nesting import parse_message
 from wearer.core.policy.budget import read_budget
 from wearer.core.policy.consent import describe, stated_price
 from wearer.core.ports import Need, Ports
+from wearer.core.runs.citations import parts_of
 from wearer.core.runs.evidence import to_bundle
 from wearer.core.runs.export import exportable
 from wearer.core.runs.journal import Journal
@@ -107,6 +108,7 @@ class Service:
             "replay": self.op_replay,
             "claim": self.op_claim,
             "exportable": self.op_exportable,
+            "parts": lambda given: parts_of(given["start"]),
             "warnings": lambda given: run_warnings(given["steps"]),
             "keep_note": self.op_keep_note,
             "notes": self.op_notes,
@@ -221,10 +223,22 @@ class Service:
         try:
             recorded = self._name(given).recorded
         except Refused as error:
-            return {"proof": None, "caveat": "", "warnings": [], "verdict": failed_verdict(error)}
+            return {
+                "proof": None,
+                "parts": None,
+                "caveat": "",
+                "warnings": [],
+                "verdict": failed_verdict(error),
+            }
         assert recorded
-        proof, steps = recorded[1].bundle(), recorded[1].steps
-        return {"proof": proof, "caveat": caveat(steps), "warnings": run_warnings(steps), "verdict": None}
+        run = recorded[1]
+        return {
+            "proof": run.bundle(),
+            "parts": parts_of(run.start),
+            "caveat": caveat(run.steps),
+            "warnings": run_warnings(run.steps),
+            "verdict": None,
+        }
 
     def op_exportable(self, given: op.HermitInput) -> Bundle:
         recorded = self._name(given).recorded

@@ -20,7 +20,7 @@ async function warningsIfSound({ id, updated, terms }: RunSummary) {
   const key = `${id} ${updated}`;
   if (!soundness.has(key)) {
     const kept = await readRun(id);
-    const claim = kept && (await readProof(kept.proof));
+    const claim = kept && (await readProof(kept.run.proof));
     soundness.set(key, claim?.proof ? [...(terms.warnings ?? []), ...claim.warnings] : undefined);
   }
   return soundness.get(key);

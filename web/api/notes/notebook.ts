@@ -7,6 +7,7 @@ import { prepared } from "../runs/prepare";
 import { proofFile } from "../runs/proof-file";
 import { verify } from "../runs/verify";
 import type { NotesInput } from "../shapes";
+import { announce } from "../storage/changes";
 import { database } from "../storage/database";
 import { readRun } from "../storage/history";
 import type { Bundle, KeepNoteOptions, Note, NoteName, Proof, ReviewOptions, WearOptions } from "../types";
@@ -38,7 +39,7 @@ export async function review(asked: Pick<NotesInput, "task" | "resting_on">, { f
 
 export async function keep(run: string, { passage, step, until, replaces, signal }: KeepNoteOptions) {
   if (typeof run !== "string") throw new TypeError("keepNote() takes the id of a stored run.");
-  const [record, kept] = [await readRun(run), await stored()];
+  const [record, kept] = [(await readRun(run))?.run, await stored()];
   if (!record) throw new WearerError("no_run", "That run was deleted, so no note can cite it.");
   const older = replaces ? among(kept, replaces) : null;
   await prepared();
@@ -52,11 +53,14 @@ export async function keep(run: string, { passage, step, until, replaces, signal
     { proof, signal },
   );
   await (await database()).put("notes", note);
+  announce("note", note.id);
   return among(await review({}), note);
 }
 
 export async function erase(name: NoteName) {
-  await (await database()).delete("notes", among(await stored(), name).id);
+  const { id } = among(await stored(), name);
+  await (await database()).delete("notes", id);
+  announce("note", id);
 }
 
 /** With their flags as of now. A whole note that is not stored here goes as it is. */
@@ -93,7 +97,7 @@ export async function bundled({ evidence: held = [], ...proof }: Bundle): Promis
   const evidence: Proof[] = [];
   for (const wanted of await perform("evidence", { given, runs: [...ended, ...held].map(known) }, {})) {
     const isWanted = ({ fingerprint }: { fingerprint: string }) => fingerprint === wanted;
-    const earlier = held.find(isWanted) ?? (await readRun(ended.find(isWanted)?.id ?? ""))?.proof;
+    const earlier = held.find(isWanted) ?? (await readRun(ended.find(isWanted)?.id ?? ""))?.run.proof;
     if (earlier) evidence.push(earlier);
   }
   return evidence.length ? { ...proof, evidence } : proof;

@@ -23,7 +23,7 @@ export class Transcript {
     // Earlier steps count only once they have all arrived, so that a Stop cannot leave half of them.
     if (event.type === "earlier") return void this.steps.push(event.step);
     if (event.type === "start") {
-      const { type: _, terms, ...proof } = event;
+      const { type: _, parts: __, terms, ...proof } = event;
       this.proof = { ...proof, steps: this.steps };
       this.givenWarnings = terms?.warnings ?? [];
       event.steps = [...this.steps];

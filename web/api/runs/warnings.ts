@@ -1,9 +1,7 @@
 import { perform } from "../perform";
 import { type Step, WARNING_NOTES } from "../shapes";
-import { readRun } from "../storage/history";
-import type { KeptRun } from "../types";
 
-const UNREAD = "Some of its steps have warnings. Look at them one by one.";
+export const UNREAD = "Some of its steps have warnings. Look at them one by one.";
 
 /** For a run whose ending is not at hand. Most have nothing to warn of, and need no Python. */
 export async function warningsOf(steps: Step[], given: string[] = []) {
@@ -16,9 +14,4 @@ export async function warningsOf(steps: Step[], given: string[] = []) {
   }));
   const found = await perform("warnings", { steps: brief }, {}).catch(() => [UNREAD]);
   return [...given, ...found];
-}
-
-export async function openRun(id: string): Promise<KeptRun | undefined> {
-  const kept = await readRun(id);
-  return kept && { ...kept, warnings: await warningsOf(kept.proof.steps, kept.terms.warnings) };
 }

@@ -1,7 +1,7 @@
 import { unlessAborted } from "../errors";
 import { notebook } from "../notes/index";
 import { RunWriter } from "../storage/run-writer";
-import type { Result, Terms, WearOptions } from "../types";
+import type { Result, WearOptions } from "../types";
 import { performRun, resumedProof } from "./perform-run";
 import { prepared } from "./prepare";
 import { supervise } from "./supervise";
@@ -13,7 +13,7 @@ export async function wear(asked: WearOptions): Promise<Result> {
   let shell: Blob | undefined;
   const transcript: Transcript = new Transcript((event) => {
     if (event.type === "start" && transcript.proof)
-      writer?.begin(transcript.proof, transcript.privateNotes, event.terms as Terms, shell);
+      writer?.begin(transcript.proof, transcript.privateNotes, event, shell);
     if (event.type === "step") writer?.stepAdded();
     asked.onEvent?.(event);
   });

@@ -3,6 +3,9 @@
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from "idb";
 import type { Intent, LedgerState } from "../shapes";
 import type { End, Mounted, Note, PrivateNotes, RunSummary, Step } from "../types";
+import type { Spans } from "./spans";
+
+export type RunRecord = Omit<RunSummary, "parts"> & { spans?: Spans };
 
 export interface RunOutput {
   stdout: string;
@@ -11,7 +14,7 @@ export interface RunOutput {
 }
 
 interface Schema extends DBSchema {
-  runs: { key: string; value: RunSummary; indexes: { head: string; shell: string } };
+  runs: { key: string; value: RunRecord; indexes: { head: string; shell: string } };
   steps: { key: [string, number]; value: Step & { private?: PrivateNotes } };
   outputs: { key: string; value: RunOutput };
   /** By hash. */

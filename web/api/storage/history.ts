@@ -1,9 +1,10 @@
 /** The runs that this browser has kept. These reject where storage is blocked. */
 
-import type { KeptRun, PrivateNotes, Proof, RunSummary, Step } from "../types";
-import { database, RUN_STORES, stepsOf } from "./database";
+import type { PrivateNotes, Proof, RunSummary, Step } from "../types";
+import { database, RUN_STORES, type RunRecord, stepsOf } from "./database";
 import { storeLeftovers } from "./leftovers";
 import { eraseRun } from "./run-store";
+import { partsAt } from "./spans";
 import { storeLogged } from "./step-logs";
 
 async function upToDate() {
@@ -30,17 +31,26 @@ function textOf(run: RunSummary) {
   return text;
 }
 
+const summaryOf = ({ spans, ...record }: RunRecord): RunSummary => ({
+  ...record,
+  parts: partsAt(record.start, spans),
+  warnings: spans && record.warnings,
+});
+
 /** Those that match `words`, newest first. */
 export async function runs(words = ""): Promise<RunSummary[]> {
   const { store } = (await upToDate()).transaction("runs");
-  const all: RunSummary[] = [];
-  let part: RunSummary[];
+  const all: RunRecord[] = [];
+  let part: RunRecord[];
   do {
     const last = all.at(-1);
     part = await store.getAll(last && IDBKeyRange.lowerBound(last.id, true), READ_AT_ONCE);
     all.push(...part);
   } while (part.length === READ_AT_ONCE);
-  return all.filter(runMatcher(words)).sort((a, b) => b.updated - a.updated);
+  return all
+    .map(summaryOf)
+    .filter(runMatcher(words))
+    .sort((a, b) => b.updated - a.updated);
 }
 
 const split = (stored: (Step & { private?: PrivateNotes })[]) => ({
@@ -48,8 +58,8 @@ const split = (stored: (Step & { private?: PrivateNotes })[]) => ({
   private: stored.flatMap((step) => step.private ?? []),
 });
 
-/** All but its warnings, which may need Python. */
-export async function readRun(id: string): Promise<Omit<KeptRun, "warnings"> | undefined> {
+/** `run` lacks what may need Python: its parts and its warnings. */
+export async function readRun(id: string) {
   const reading = (await upToDate()).transaction(RUN_STORES);
   const [summary, stored, output] = await Promise.all([
     reading.objectStore("runs").get(id),
@@ -61,19 +71,8 @@ export async function readRun(id: string): Promise<Omit<KeptRun, "warnings"> | u
   const { stdout = "", stderr = "", end = null } = output ?? {};
   const { steps, ...beside } = split(stored);
   const proof = { format, fingerprint, start, steps, end };
-  return {
-    status,
-    exit_code,
-    error,
-    ...(held && { held }),
-    stdout,
-    stderr,
-    proof,
-    ...beside,
-    terms,
-    follows,
-    listed,
-  };
+  const outcome = { status, exit_code, error, ...(held && { held }), stdout, stderr };
+  return { record: summary, run: { ...outcome, proof, ...beside, terms, follows, listed } };
 }
 
 /** What this browser keeps beside a proof, and a run that goes on from it needs. */

@@ -1,12 +1,13 @@
 /** The one way in which a run's record changes. */
 
-import type { PrivateNotes, RunSummary, Step } from "../types";
-import { type Database, RUN_STORES, type RunOutput, stepsOf } from "./database";
+import type { PrivateNotes, Step } from "../types";
+import { announce } from "./changes";
+import { type Database, RUN_STORES, type RunOutput, type RunRecord, stepsOf } from "./database";
 
 const GIST = 2000;
 
 export interface RunUpdate {
-  summary: Omit<RunSummary, "gist">;
+  summary: Omit<RunRecord, "gist">;
   /** The run's last steps, or all of them. */
   steps: Step[];
   private?: PrivateNotes[];
@@ -50,6 +51,17 @@ export async function saveRun(opened: Database, update: RunUpdate): Promise<bool
   return (await Promise.all([merge(), change.done]))[0];
 }
 
+/** Adds what Python has read from a record, unless the run has gone on since. */
+export async function saveReading(
+  opened: Database,
+  read: Pick<RunRecord, "id" | "head" | "spans" | "warnings">,
+) {
+  const { store, done } = opened.transaction("runs", "readwrite");
+  const record = await store.get(read.id);
+  await Promise.all([record?.head === read.head && store.put({ ...record, ...read }), done]);
+  announce("run", read.id);
+}
+
 const size = (output?: RunOutput) => (output ? output.stdout.length + output.stderr.length : 0);
 
 export async function eraseRun(opened: Database, id: string) {
@@ -64,4 +76,5 @@ export async function eraseRun(opened: Database, id: string) {
   if (shell && !(await runs.index("shell").count(shell)))
     await change.objectStore("run-shells").delete(shell);
   await change.done;
+  announce("run", id);
 }

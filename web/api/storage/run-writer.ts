@@ -1,11 +1,13 @@
 /** Stores a run while it happens. This is all that a run knows of storage. */
 
 import { randomId } from "../crypto";
-import type { PrivateNotes, Proof, Result, Terms, WearEvent } from "../shapes";
-import type { RunSummary, WearOptions } from "../types";
-import { database, storageTrouble } from "./database";
+import type { PrivateNotes, Proof, Result, StartEvent, WearEvent } from "../shapes";
+import type { WearOptions } from "../types";
+import { announce } from "./changes";
+import { database, type RunRecord, storageTrouble } from "./database";
 import { keepShell } from "./run-shells";
 import { type RunUpdate, saveRun } from "./run-store";
+import { spansOf } from "./spans";
 import { discardLog, nameLog } from "./step-logs";
 
 // Storage that is busy for longer does not hold up a run, as the worker's log has each step.
@@ -18,7 +20,7 @@ const patiently = (work: unknown) =>
 const headOf = ({ start, steps }: Proof) => (steps.at(-1) ?? start).hash;
 
 export class RunWriter {
-  private readonly about: Pick<RunSummary, "terms" | "follows" | "listed">;
+  private readonly about: Pick<RunRecord, "terms" | "spans" | "follows" | "listed">;
   private proof?: Proof;
   private privateNotes: PrivateNotes[] = [];
   private result?: Result;
@@ -42,9 +44,9 @@ export class RunWriter {
   }
 
   /** `proof` and `privateNotes` grow as the run goes on. A resumed run goes on in the record that ends where it begins. */
-  begin(proof: Proof, privateNotes: PrivateNotes[], terms: Terms, shell?: Blob) {
+  begin(proof: Proof, privateNotes: PrivateNotes[], { terms, parts }: StartEvent, shell?: Blob) {
     Object.assign(this, { proof, privateNotes });
-    this.about.terms = terms;
+    Object.assign(this.about, { terms, spans: spansOf(proof.start, parts) });
     const head = headOf(proof);
     this.log = nameLog(head);
     this.queue(async () => {
@@ -86,6 +88,7 @@ export class RunWriter {
     this.queue(async () => {
       this.isQueued = false;
       while (!(await saveRun(await database(), this.update()))) this.id = randomId();
+      announce("run", this.id as string);
       // Only now, so that an address with this id never leads to nothing.
       if (this.announced !== this.id) this.tell({ type: "kept", id: this.id as string });
       this.announced = this.id;
@@ -105,10 +108,10 @@ export class RunWriter {
   private update(): RunUpdate {
     const [proof, result] = [this.proof as Proof, this.result];
     const { format, fingerprint, start, steps, end } = proof;
-    const { status = "unfinished" as const, exit_code = null, error = null, held } = result ?? {};
+    const { status = "unfinished" as const, exit_code = null, error = null, held, warnings } = result ?? {};
     const summary = {
       ...{ id: this.id as string, format, fingerprint, start, head: headOf(proof), steps: steps.length },
-      ...{ status, exit_code, error, held, ...this.about, updated: Date.now() },
+      ...{ status, exit_code, error, held, warnings, ...this.about, updated: Date.now() },
     };
     return {
       summary,

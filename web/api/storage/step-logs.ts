@@ -47,7 +47,7 @@ async function extend(opened: Database, name: string, events: StepEvent[]) {
   const steps = events.map(({ step }) => step);
   const [record, last] = [await recordFor(opened, name, steps), steps.at(-1)];
   if (!record || !last) return;
-  const reached = { steps: last.n, head: last.hash, fingerprint: last.hash };
+  const reached = { steps: last.n, head: last.hash, fingerprint: last.hash, warnings: undefined };
   const summary = { ...record, ...reached, status: "unfinished" as const, error: null, held: undefined };
   await saveRun(opened, { summary, steps, private: events.flatMap((event) => event.private ?? []) });
 }

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from wearer.core.runs.journal import Journal
-from wearer.core.shapes.records import BY_EDIT, Citation, CitedNote, Excerpt, Followed
+from wearer.core.shapes.records import BY_EDIT, Citation, CitedNote, Excerpt, Followed, Parts, Start
 from wearer.core.steps.contents import answer_in
 
 MAX_CITATIONS = 100
@@ -48,8 +48,21 @@ def conversation(earlier: Journal) -> str:
     """What stands before a follow-up's question."""
     assert earlier.end
     task = "\n".join(earlier.start["args"])
-    opening = "" if task.startswith(_OPENING) and _NEWEST in task else _OPENING
+    opening = "" if _is_follow_up(task) else _OPENING
     return f"{opening}{task.strip()}\n\nEarlier answer:\n{earlier.end['stdout'].strip()}{_NEWEST}"
+
+
+def _is_follow_up(task: str) -> bool:
+    return task.startswith(_OPENING) and _NEWEST in task
+
+
+def parts_of(start: Start) -> Parts:
+    """The words alone tell a follow-up, as one in format 1 cites nothing."""
+    first, *others = start["args"] or [""]
+    notes = notes_text([each for each in start.get("given", []) if each["kind"] == "note"])
+    own = first.removesuffix(notes).removesuffix("\n\n") if notes else first
+    carried, _, question = own.rpartition(_NEWEST) if _is_follow_up(own) else ("", "", own)
+    return {"carried": carried, "question": "\n".join([question, *others]), "notes": notes}
 
 
 def notes_text(notes: Sequence[Excerpt]) -> str:
@@ -71,8 +84,7 @@ def is_in_task(run: Journal) -> bool:
     task = "".join(run.start["args"][:1])
     notes = [each for each in run.given if each["kind"] == "note"]
     follows = len(run.given) - len(notes)
-    is_follow_up = task.startswith(_OPENING) and _NEWEST in task
-    return task.endswith(notes_text(notes)) and follows <= int(is_follow_up)
+    return task.endswith(notes_text(notes)) and follows <= int(_is_follow_up(task))
 
 
 def is_true(citation: Citation, run: Journal, earlier: Journal) -> bool:

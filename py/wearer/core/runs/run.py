@@ -13,6 +13,7 @@ from wearer.core.imports import Answer
 from wearer.core.policy.budget import Budget, out_of_memory
 from wearer.core.ports import Ports, now_ms
 from wearer.core.runs.attempt import Attempt
+from wearer.core.runs.citations import parts_of
 from wearer.core.runs.journal import Journal, public_notes
 from wearer.core.runs.output import Output
 from wearer.core.runs.warnings import run_warnings
@@ -89,7 +90,7 @@ class Run:
         shell.compiled(ports.engine, journal.start["memory_mb"])  # the engine may yet refuse it
         for step in journal.steps:
             self._tell({"type": "earlier", "step": step})
-        ports.emit({"type": "start", **journal.proof(), "terms": terms})
+        ports.emit({"type": "start", **journal.proof(), "parts": parts_of(journal.start), "terms": terms})
 
     @property
     def warnings(self) -> list[str]:

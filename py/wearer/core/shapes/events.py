@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 
 from wearer.core.shapes.hermits import Capability
 from wearer.core.shapes.options import TermsJson
-from wearer.core.shapes.records import PrivateNotes, Proof, Step
+from wearer.core.shapes.records import Parts, PrivateNotes, Proof, Step
 from wearer.errors import Problem
 
 Stream = Literal["stdout", "stderr"]
@@ -41,6 +41,7 @@ class StartEvent(Proof):
     """The proof as it stands before the hermit runs."""
 
     type: Literal["start"]
+    parts: Parts
     terms: Annotated[TermsJson | None, "Null in a replay."]
 
 

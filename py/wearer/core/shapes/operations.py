@@ -33,7 +33,9 @@ from wearer.core.shapes.records import (
     Claim,
     End,
     OutcomeJson,
+    Parts,
     PrivateNotes,
+    Start,
     Step,
     VerdictJson,
 )
@@ -132,6 +134,10 @@ class EvidenceInput(TypedDict):
     runs: list[KnownRun]
 
 
+class StartInput(TypedDict):
+    start: Start
+
+
 class StepsInput(TypedDict):
     steps: list[Step]
 
@@ -201,6 +207,7 @@ class Operations(TypedDict):
     replay: Callable[[ReplayInput], ReplayEnding]
     claim: Callable[[HermitInput], Claim]
     exportable: Callable[[HermitInput], Bundle]
+    parts: Callable[[StartInput], Parts]
     warnings: Callable[[StepsInput], list[str]]
     keep_note: Callable[[KeepNoteInput], Note]
     notes: Callable[[NotesInput], list[Note]]

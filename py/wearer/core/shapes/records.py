@@ -58,6 +58,14 @@ class Start(TypedDict):
     hash: str
 
 
+class Parts(TypedDict):
+    """A run's task, taken apart. A part that it lacks is empty."""
+
+    carried: Annotated[str, "The conversation so far, in a follow-up."]
+    question: Annotated[str, "The wearer's own words. Each further argument is on a line of its own."]
+    notes: Annotated[str, "The notes that went with it, as the hermit got them."]
+
+
 class Reasoning(TypedDict, total=False):
     """What a model gave besides its reply. Only a proof from an earlier release holds it."""
 
@@ -169,6 +177,7 @@ class Claim(TypedDict):
     """A proof whose shape and chain are sound, or else the verdict on it. Nothing has been run."""
 
     proof: Bundle | None
+    parts: Parts | None
     caveat: Annotated[str, "Says which replies a person wrote, if any."]
     warnings: list[str]
     verdict: VerdictJson | None
