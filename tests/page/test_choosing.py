@@ -90,7 +90,8 @@ def test_resume_and_follow_up_wait_for_a_model_too(page, site, model):
     wear_it(page)
     for ended, action, answer in ("Paused", "Resume", "Hello."), ("Done", "Follow up", "Again."):
         expect(status(page)).to_have_text(ended)
-        page.get_by_label("Task", exact=True).fill("And then?")
+        if action == "Follow up":
+            page.get_by_label("Ask about this answer").fill("And then?")
         open_chooser(page).get_by_label("Endpoint", exact=True).fill("")
         press(page, action)
         expect(page.locator("model-chooser").get_by_role("alert")).to_contain_text("endpoint's address")

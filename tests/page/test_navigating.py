@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from support.hermits import ROOT, built
 from support.loopback import Reply
-from support.pages import open_card, output, status, wear_it
+from support.pages import follow_up, open_card, output, status, wear_it
 
 RECORDED = json.loads((ROOT / "hermits/hello/example.run.json").read_bytes())
 
@@ -129,14 +129,12 @@ def test_a_second_tab_only_watches_a_live_run(page, context, site, puppet, model
     wear_it(page)
     replies.put(Reply("no", 400))
     expect(status(page)).to_have_text("Paused")
-    early, stale = context.new_page(), context.new_page()
-    for tab in (early, stale):
-        tab.goto(page.url)
-        expect(tab.get_by_role("button", name="Resume")).to_be_visible()
+    early = context.new_page()
+    early.goto(page.url)
+    expect(early.get_by_role("button", name="Resume")).to_be_visible()
     click(page, "Resume")
     replies.put("r1")
     expect(page.locator("step-row")).to_have_count(1)
-    click(early, "Resume")
     late = context.new_page()
     late.goto(page.url)
     replies.put("r2")
@@ -144,10 +142,13 @@ def test_a_second_tab_only_watches_a_live_run(page, context, site, puppet, model
         expect(status(tab)).to_have_text("Running in another tab")
         expect(tab.locator("step-row")).to_have_count(2)
     replies.put("r3")
-    expect(status(late)).to_have_text("Done")
-    click(stale, "Resume")
-    for tab in (early, late, stale):
+    for tab in (early, late):
+        expect(status(tab)).to_have_text("Done")
         expect(output(tab)).to_have_text(re.compile(r"r1\s*r2\s*r3"))
+    page.evaluate("import('./wearer.js').then(async ({runs, deleteRun}) => deleteRun((await runs())[0].id))")
+    for tab in (page, early):
+        expect(tab.locator("run-view")).to_contain_text("That run was deleted")
+        expect(output(tab)).to_have_count(0)
     assert len(model.prompts) == 4
 
 
@@ -159,8 +160,7 @@ def test_a_follow_up_carries_the_question_the_answer_and_the_files(page, site, m
     task(page).fill("Which region leads?")
     wear_it(page)
     expect(status(page)).to_have_text("Done")
-    task(page).fill("And the last?")
-    click(page, "Follow up")
+    follow_up(page, "And the last?")
     expect(question(page)).to_contain_text(
         re.compile("Which region leads.*The West.*And the last.*With sample.csv", re.S)
     )

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import wearer
 from support.hermits import built
-from support.pages import drop_on, export, open_card, output, status, wear_it, who_answers
+from support.pages import drop_on, export, follow_up, open_card, output, status, wear_it, who_answers
 from support.proofs import link_to, rechained
 
 SALARY = "Salary+of+Ann+is+91000"  # invented
@@ -143,8 +143,7 @@ def test_it_still_asks_on_resume_rewind_and_follow_up_after_a_reload(page, form,
     asks(page, host)
     press(page, "Deny")
     expect(status(page)).to_have_text("Done")
-    task(page).fill("And then?")
-    press(page, "Follow up")
+    follow_up(page, "And then?")
     expect(page.locator(".asked")).to_contain_text("And then?")
     expect(page.get_by_role("button", name="Export proof")).to_be_visible()
     page.reload()

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from support.hermits import ROOT, built
 from support.loopback import Reply, StaticHost
 from support.pages import (
-    count_workers,
+follow_up,     count_workers,
     drop_on,
     eventually,
     key_field,
@@ -235,8 +235,7 @@ def test_a_follow_up_is_as_private_as_the_run_that_it_follows(page, docs, model)
     widget.get_by_role("button", name="Remove").press("Enter")
     widget.get_by_role("button", name="sample").press("Enter")
     expect(widget.locator("consent-sheet")).to_contain_text("120 rows")
-    widget.get_by_label("Task", exact=True).fill("And now?")
-    widget.get_by_role("button", name="Follow up").press("Enter")
+    follow_up(widget, "And now?")
     assert heard(page, 4)[-1][1] == {"card": "data-profiler", "recording": False, "status": "done"}
     assert "987654" in model.prompts[-1]
     widget.get_by_role("button", name="Wear it").press("Enter")
@@ -256,15 +255,18 @@ def test_an_accepted_reply_warns_the_reader_and_the_page(page, docs, model):
     expect(widget.locator(".warnings li")).to_have_text(said.replace("`", ""))
 
 
-def test_a_document_that_was_followed_up_with_stays_out_of_the_new_tabs_link(page, docs):
+def test_a_follow_up_about_a_document_stays_out_of_the_new_tabs_link(page, docs):
     docs('<hermit-wear card="hello" task="Hi"></hermit-wear>')
     widget = try_it(page)
     widget.get_by_role("button", name="Wear it").press("Enter")
     heard(page, 2)
     drop_on(widget.get_by_label("Task", exact=True), {"a.txt": b"manuscript"})
     expect(widget.get_by_label("Task", exact=True)).to_have_value("manuscript")
-    widget.get_by_role("button", name="Follow up").press("Enter")
-    assert heard(page, 4)[-1][1] == {"card": "hello", "recording": False, "status": "done"}
+    widget.get_by_role("button", name="Wear it").press("Enter")
+    heard(page, 4)
+    widget.get_by_label("Task", exact=True).fill("")
+    follow_up(widget, "More on the manuscript")
+    assert heard(page, 6)[-1][1] == {"card": "hello", "recording": False, "status": "done"}
     assert "manuscript" not in widget.get_by_role("link", name="Open in a new tab").get_attribute("href")
 
 

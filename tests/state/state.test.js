@@ -3,10 +3,9 @@ import "./notes.test.js";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { addressOf, placeOf } from "../../web/page/app/address";
-import { Choices } from "../../web/page/form/choices";
 import { Draft } from "../../web/page/form/draft";
+import { Settings } from "../../web/page/form/settings";
 import { budgetToDouble } from "../../web/page/run/actions";
-import { followUpTask, splitTask } from "../../web/page/run/follow-up";
 import { Run } from "../../web/page/run/run";
 import { linkFor } from "../../web/page/share/links";
 
@@ -23,7 +22,7 @@ const sheet = (fields) => ({
   budget: { defaults: { infer_calls: 100 } },
   ...fields,
 });
-const draftOf = (sheet) => Object.assign(new Draft("next"), { sheet, choices: new Choices(sheet) });
+const draftOf = (sheet) => Object.assign(new Draft("next"), { sheet, settings: new Settings(sheet) });
 const at = (address) => placeOf(new URL(address, location));
 
 test("every place comes back from its address", () => {
@@ -53,58 +52,65 @@ test("released addresses mean what they did, and a link can say nothing else", (
 });
 
 test("only public hosts start out granted", () => {
-  const choices = new Choices(sheet());
-  assert.deepEqual([choices.terms.grants.http_get, choices.usesReadersOwn], [["https://a.test"], false]);
-  choices.hosts.add("http://10.0.0.1");
-  assert.equal(choices.usesReadersOwn, true);
+  const settings = new Settings(sheet());
+  assert.deepEqual([settings.options.grants.http_get, settings.usesReadersOwn], [["https://a.test"], false]);
+  settings.tick("http://10.0.0.1", true);
+  assert.equal(settings.usesReadersOwn, true);
 });
 
 test("a typed host keeps its mode while it is edited, even through being erased", () => {
-  const choices = new Choices(sheet());
-  choices.typeHosts("b.tset");
-  choices.setMode("b.tset", "ask");
-  for (const typed of ["b.t", "", "b", "b.test", "b.test, c.test"]) choices.typeHosts(typed);
-  assert.deepEqual(choices.terms.approvals, { "b.test": "ask" });
+  const settings = new Settings(sheet());
+  settings.typeHosts("b.tset");
+  settings.setMode("b.tset", "ask");
+  for (const typed of ["b.t", "", "b", "b.test", "b.test, c.test"]) settings.typeHosts(typed);
+  assert.deepEqual(settings.options.approvals, { "b.test": "ask" });
 });
 
-test("modes outlast the form, for that hermit alone", () => {
+test("two views of a hermit share one record, and no other hermit does", () => {
   const same = sheet();
-  new Choices(same).setMode("https://a.test", "deny");
-  assert.deepEqual(
-    [same, sheet()].map((each) => new Choices(each).modeOf("https://a.test")),
-    ["deny", "allow"],
-  );
+  const [one, two, other] = [same, same, sheet()].map((each) => new Settings(each));
+  one.setMode("https://a.test", "deny");
+  assert.deepEqual([two.options.approvals, other.options.approvals], [{ "https://a.test": "deny" }, {}]);
 });
 
-test("a copy of a draft shares nothing that can be edited", () => {
-  const draft = draftOf(sheet());
-  const copy = draft.copy();
-  const before = structuredClone(copy.choices.terms);
-  draft.choices.budget.infer_calls = 1;
-  draft.choices.hosts.clear();
-  draft.choices.secrets[0].value = "secret";
-  draft.choices.setMode("infer", "deny");
-  assert.deepEqual(copy.choices.terms, before);
+test("another shell with the same id inherits nothing that lets it do more, and changes nothing", () => {
+  const first = sheet({ budget: { defaults: { infer_calls: 100, seconds: 60 } } });
+  const own = new Settings(first);
+  own.tick("http://10.0.0.1", true);
+  own.tick("https://a.test", false);
+  own.typeHosts("b.test");
+  own.setMode("http_get", "allow");
+  own.setMode("infer", "ask");
+  own.setBudget({ infer_calls: 900, seconds: 5 });
+  const other = new Settings({ ...first, card: { ...first.card, content_hash: "1".repeat(64) } });
+  const { grants, approvals, budget } = other.options;
+  assert.deepEqual([grants.http_get, approvals, budget], [[], { infer: "ask" }, { infer_calls: 100, seconds: 5 }]);
+  other.setMode("infer", "allow");
+  assert.equal(own.options.approvals.infer, "ask");
 });
 
-test("a run's task is its proof's, whatever its form holds", () => {
-  const run = new Run("proof", draftOf(sheet())).show({ start: { args: ["asked"] }, steps: [], end: null });
-  assert.deepEqual([run.task, run.status, run.isLive], ["asked", "claimed", false]);
+test("the modes that an earlier release kept still hold, through other edits too", () => {
+  const old = sheet();
+  localStorage.setItem("hermit-wearer:modes", JSON.stringify([[old.card.id, { "https://a.test": "deny" }]]));
+  new Settings(old).setBudget({ infer_calls: 3 });
+  assert.deepEqual(new Settings(old).options.approvals, { "https://a.test": "deny" });
+});
+
+test("a stored run's terms hold beside it, until the wearer says otherwise", () => {
+  const earlier = { hosts: ["https://b.test"], approvals: { http_get: "ask" }, budget: { infer_calls: 7 } };
+  const settings = new Settings(sheet(), earlier);
+  const { grants, approvals, budget } = settings.options;
+  assert.deepEqual({ hosts: grants.http_get, approvals, budget }, earlier);
+  settings.typeHosts("");
+  assert.deepEqual(settings.hosts, []);
 });
 
 test("a spent budget is doubled only until the wearer raises it", () => {
   const run = new Run("own", draftOf(sheet()));
   Object.assign(run, { ending: { error: { code: "budget_infer_calls" } }, budget: { infer_calls: 100 } });
   assert.equal(budgetToDouble(run), "infer_calls");
-  run.draft.choices.budget.infer_calls = 101;
+  run.draft.settings.setBudget({ infer_calls: 101 });
   assert.equal(budgetToDouble(run), undefined);
-});
-
-test("follow-ups carry the whole conversation, each part once", () => {
-  const third = followUpTask(followUpTask("Q1", "A1", "Q2"), "A2", "Q3");
-  assert.deepEqual(third.match(/[QA]\d/g), ["Q1", "A1", "Q2", "A2", "Q3"]);
-  assert.deepEqual([third.match(/Earlier question/g).length, splitTask(third).newest], [1, "Q3"]);
-  assert.deepEqual(splitTask("Q1"), { carried: "", newest: "Q1" });
 });
 
 test("a link names a card by the shortest thing that finds it", () => {

@@ -115,6 +115,11 @@ def wear_it(page):
     page.get_by_role("button", name="Wear it").click()
 
 
+def follow_up(page, question):
+    page.get_by_label("Ask about this answer").fill(question)
+    page.get_by_role("button", name="Follow up").press("Enter")
+
+
 def status(page):
     return page.locator("run-view header").get_by_role("status")
 

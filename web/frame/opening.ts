@@ -2,6 +2,7 @@
 
 import { SETTINGS, type Settings } from "../embed/messages";
 import { show, shownDraft, shownRun } from "../page/app/screen";
+import { keepTypedTask } from "../page/app/typed-task";
 import { isSitesOwn } from "../page/form/attachments";
 import { Draft } from "../page/form/draft";
 import { suggest } from "../page/models/chooser";
@@ -31,7 +32,7 @@ function loadRecording() {
 function loadSample() {
   const draft = shownDraft();
   if (settings.dataset && draft?.isOpen() && draft.sheet.capabilities.includes("query"))
-    draft.choices.data.addSample(...source(settings.dataset));
+    draft.settings.data.addSample(...source(settings.dataset));
 }
 
 async function loadHermit() {
@@ -59,6 +60,8 @@ async function loadHermit() {
 export function open(given: Settings, pageBase: string) {
   settings = Object.fromEntries(SETTINGS.map((name) => [name, String(given[name] ?? "") || undefined]));
   base = pageBase;
+  // For this page's widget alone, since its page is given the output.
+  keepTypedTask(`task:${JSON.stringify([embedder.origin, base, settings])}`);
   if (embedder.origin !== origin) Object.assign(carrier, { origin: embedder.origin, fetch: fetchByEmbedder });
   view.onlyRecording = Boolean(settings.recording);
   return loadHermit();
@@ -68,7 +71,7 @@ export function open(given: Settings, pageBase: string) {
 export function failedLoads(): (() => unknown)[] {
   const [draft, run] = [shownDraft(), shownRun()];
   if (draft?.problem) return settings.card ? [loadHermit] : [];
-  const data = draft?.choices?.data;
+  const data = draft?.settings?.data;
   const lacksRecording = settings.recording && run?.kind === "recording" && run.status === "refused";
   const lacksSample = settings.dataset && data?.problem && !data.files.length;
   return [...(lacksRecording ? [loadRecording] : []), ...(lacksSample ? [loadSample] : [])];

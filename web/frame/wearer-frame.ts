@@ -6,7 +6,6 @@ import { shownDraft, shownRun } from "../page/app/screen";
 import { Draft } from "../page/form/draft";
 import { giveToForm } from "../page/form/form-files";
 import { chooser } from "../page/models/chooser";
-import { splitTask } from "../page/run/follow-up";
 import type { Run } from "../page/run/run";
 import { carriesTask, linkToHermit } from "../page/share/links";
 import { takeDrops } from "../page/ui/drop-zone";
@@ -59,13 +58,13 @@ class WearerFrame extends Part {
       return failure(html`This is the inside of a widget. <a href="./">Open the wearer</a>.`);
     const sheetWaits = view.onlyRecording && !chooser.now && run && (run.isLive || run.ending?.verdict?.ok);
     const linked = draft && Object.assign(new Draft().takeTask(draft), { naming: draft.naming, sheet });
-    if (run) linked?.recall(run, splitTask(run.task).newest);
+    if (run) linked?.recall(run);
     return html`<main @try-own=${this.tryOwn}>
       <h1 class="unseen">Hermit Wearer</h1>
       ${run || sheet ? nothing : problem ? failure(problem.message) : loadProgress("Verifying the hermit")}
       ${run ? keyed(run, html`<run-view .run=${run}></run-view>`) : nothing}
       ${this.retryButton()}
-      ${sheet ? keyed(draft, html`<consent-sheet .draft=${draft} .run=${run} ?hidden=${sheetWaits}></consent-sheet>`) : nothing}
+      ${sheet ? keyed(run ?? draft, html`<consent-sheet .draft=${draft} .run=${run} ?hidden=${sheetWaits}></consent-sheet>`) : nothing}
       <footer class="row spread quiet">
         <span>This runs on ${location.host}. ${embedder.origin === origin ? "The embedding page is on the same origin, and can see all of it." : "The embedding page never sees your key. It is given the output, unless you add a document, data, secrets or private hosts."}</span>
         <a href=${linkToHermit(linked)} target="_blank" rel="noopener">Open in a new tab${!linked || carriesTask(linked) ? "" : ", without the task"}</a>

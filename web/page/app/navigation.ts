@@ -1,5 +1,6 @@
 /** Ties the screen to the address, so that Back, Forward and a reload all work. */
 
+import { onStored } from "../../wearer";
 import { underWay } from "../run/run";
 import { linkFor } from "../share/links";
 import { changed, redraws } from "../ui/changes";
@@ -68,6 +69,10 @@ export function startNavigating() {
     scrollTo(0, 0);
   };
   addEventListener("popstate", followAddress);
+  onStored(({ id }) => {
+    const run = shownRun();
+    if (run?.id === id && !run.isLive) run.watch();
+  });
   redraws.add(keepAddress);
   followAddress();
 }

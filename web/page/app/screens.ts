@@ -12,7 +12,6 @@ import {
 } from "../../wearer";
 import { Draft } from "../form/draft";
 import { Search } from "../home/search";
-import { splitTask } from "../run/follow-up";
 import { openAndPlay } from "../run/playback";
 import { findDemo, namingOf, type SiteRecording, siteRecordingAt } from "../run/recordings";
 import { Run, underWay } from "../run/run";
@@ -24,19 +23,14 @@ import type { Screen } from "./screen";
 /** A claim crosses from Python in one message. */
 export const MAX_CLAIM = 64 << 20;
 
-/** By card, so that a hermit which is opened again is as it was left. */
-const lastDrafts = new Map<string, Draft>();
-
 /** `task` may be the form to take it from. */
 export function hermitScreen(naming: Naming, task?: string | Draft): Screen {
   const draft = task instanceof Draft ? new Draft().takeTask(task) : new Draft(task);
   draft.open(naming).then(() => {
-    if (!draft.sheet) return;
-    const key = JSON.stringify(draft.sheet.card);
-    const earlier = lastDrafts.get(key);
-    if (earlier?.choices) draft.choices = earlier.choices.copy();
-    if (!draft.task) draft.takeTask(earlier);
-    lastDrafts.set(key, draft);
+    if (!draft.isOpen()) return;
+    const { tab } = draft.settings;
+    if (!draft.task) draft.takeTask(tab.form);
+    tab.form = draft;
     changed();
   });
   return { view: "hermit", draft };
@@ -82,35 +76,29 @@ export function findScreen(link: Link, { typed, plays, shell }: Finding = {}): S
 
 /** Opens a run's hermit, which going on from it needs. A proof holds only part of a card. */
 export async function openHermitOf(run: Run, shell?: Blob, kept?: KeptRun) {
-  const { card } = (run.proof as Proof).start;
-  if (!splitTask(run.task).carried) run.draft.recall(run);
+  const { card, datasets } = (run.proof as Proof).start;
+  if (!run.parts?.carried) run.draft.recall(run);
   const essentials = { card, source: card.url && document.baseURI };
-  await run.draft.open({ ...(kept?.listed ?? essentials), shell, anywhere: true });
-  if (kept) run.draft.choices?.restore(kept.terms);
-  changed();
+  const earlier = { ...kept?.terms, datasets };
+  await run.draft.open({ ...(kept?.listed ?? essentials), shell, anywhere: true }, earlier);
   if (kept?.listed || !card.url || !run.draft.sheet) return;
   const listed = (await find(card.id).catch(() => undefined))?.cards[0];
   if (listed?.card.content_hash === card.content_hash)
-    await run.draft.open({ ...listed, shell, anywhere: true });
+    await run.draft.open({ ...listed, shell, anywhere: true }, earlier);
 }
 
 export function storedScreen(id: string): Screen {
   const here = [...underWay].find((run) => run.id === id);
   if (here) return { view: "run", run: here };
   const run = Object.assign(new Run("own", new Draft()), { id });
-  run.watch().then((kept) => {
-    if (kept) return openHermitOf(run, undefined, kept);
-    const message = "That run was deleted, or is in another browser. History lists the ones here.";
-    run.ending = { status: "refused", exit_code: null, error: { code: "no_run", message } };
-    changed();
-  });
+  run.watch().then((kept) => kept && openHermitOf(run, undefined, kept));
   return { view: "run", run };
 }
 
 async function showClaim(run: Run, file: Blob) {
   try {
-    const { proof, caveat, warnings, verdict } = await readProof(file, { onEvent: noteLoading });
-    if (proof) Object.assign(run.show(proof), { caveat, warnings });
+    const { proof, parts, caveat, warnings, verdict } = await readProof(file, { onEvent: noteLoading });
+    if (proof) Object.assign(run.show(proof), { parts, caveat, warnings });
     if (verdict) run.ending = { status: "refused", exit_code: null, error: null, verdict };
   } catch (error) {
     run.ending ??= { status: "refused", exit_code: null, error: problemOf(error) };

@@ -28,7 +28,7 @@ const actions = (draft: OpenDraft) =>
 function hermitView(draft: Draft, after?: Run) {
   if (draft.isOpen())
     return keyed(
-      draft,
+      after ?? draft,
       html`<consent-sheet .draft=${draft} .run=${after} .actions=${actions} .notes=${mountNotes}></consent-sheet>`,
     );
   if (after?.preview)

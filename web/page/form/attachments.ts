@@ -1,4 +1,4 @@
-/** The files that a hermit may query, and how each is to be read. They stay in memory. */
+/** The files that a hermit may query, and their preview. They stay in memory. */
 
 import {
   attach,
@@ -11,6 +11,7 @@ import {
 } from "../../wearer";
 import { changed } from "../ui/changes";
 import { noteLoading } from "../ui/loading";
+import { briefWorkDone } from "./turns";
 
 const MAX_SAMPLE = 64 << 20;
 const samples = new WeakSet<File>();
@@ -25,45 +26,28 @@ export class Attachments {
   files: File[] = [];
   preview?: Preview;
   problem = "";
-  private readings = new Map<File, FileReading>();
+  /** Whether loading has got as far as Python. */
+  hasWorker = false;
+  private asked = { files: this.files, reading: "[]" };
   private loading?: AbortController;
 
   get isLoading() {
     return Boolean(this.loading);
   }
 
-  /** For each file, the guesses that the wearer has overruled. */
-  get reading() {
-    return this.files.map((file) => this.readings.get(file) ?? {});
-  }
-
   get areAllSamples() {
     return this.files.every((file) => samples.has(file));
   }
 
-  copy() {
-    const { files, preview, problem } = this;
-    const copy = Object.assign(new Attachments(), { files, preview, problem });
-    copy.readings = new Map(this.readings);
-    if (this.loading) copy.load(files);
-    return copy;
-  }
-
   /** Two files with one name are both kept. The very same file is not attached twice. */
   add(files: File[]) {
-    return this.load([
-      ...this.files,
-      ...files.filter((file) => !this.files.some((old) => isSame(old, file))),
-    ]);
+    this.files = [...this.files, ...files.filter((file) => !this.files.some((old) => isSame(old, file)))];
+    changed();
   }
 
   remove(file: File) {
-    return this.load(this.files.filter((other) => other !== file));
-  }
-
-  overrule(file: File, reading: FileReading) {
-    this.readings.set(file, reading);
-    return this.load(this.files);
+    this.files = this.files.filter((other) => other !== file);
+    changed();
   }
 
   async addSample(url: string, using?: typeof fetch) {
@@ -85,19 +69,25 @@ export class Attachments {
     // Any other address might be one that only this wearer may read, such as a server on the reader's computer.
     const { href } = new URL(url);
     if (using || href.startsWith(`${carrier.origin}/`) || isSitesOwn(href)) samples.add(file);
-    await this.add([file]);
+    this.add([file]);
   }
 
-  private async load(files: File[]) {
+  /** Brings the preview up to date. That of files which a run is using stays as the run reads them. */
+  async readAs(reading: FileReading[], isInUse: boolean) {
+    const { files } = this;
+    const areSame = files === this.asked.files;
+    if (areSame && (isInUse || JSON.stringify(reading) === this.asked.reading)) return;
+    this.asked = { files, reading: JSON.stringify(reading) };
     this.loading?.abort();
     const mine = files.length ? new AbortController() : undefined;
     // While only a choice changes, the old preview keeps the controls for it on show.
-    Object.assign(this, { preview: files === this.files ? this.preview : undefined, files, problem: "" });
+    Object.assign(this, { preview: areSame ? this.preview : undefined, problem: "", hasWorker: false });
     this.loading = mine;
-    changed();
-    if (!mine) return;
+    await briefWorkDone();
+    if (!mine || this.loading !== mine) return;
+    this.hasWorker = true;
     const outcome = await attach(files, {
-      reading: this.reading,
+      reading,
       signal: mine.signal,
       onEvent: noteLoading,
     }).then(
@@ -105,8 +95,7 @@ export class Attachments {
       (error) => ({ problem: problemOf(error).message }),
     );
     if (this.loading !== mine) return;
-    this.loading = undefined;
-    Object.assign(this, outcome);
+    Object.assign(this, outcome, { loading: undefined, hasWorker: false });
     changed();
   }
 }

@@ -3,14 +3,12 @@
 import "../models/brain-form";
 import "./doctrine-reader";
 import "./task-field";
-import "./readiness";
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { notePicker } from "../notes/notes-door";
-import { followUp, wearIt } from "../run/actions";
+import { wearIt } from "../run/actions";
 import { playButton } from "../run/recording-view";
 import type { Run } from "../run/run";
-import { changed } from "../ui/changes";
 import { clipped } from "../ui/format";
 import { Part, warning } from "../ui/part";
 import { shellMark } from "../ui/shell-mark";
@@ -19,6 +17,7 @@ import { budgetForm } from "./budget-form";
 import { cardFacts } from "./card-facts";
 import { dataGrants } from "./data-grants";
 import type { OpenDraft } from "./draft";
+import { forecastFor } from "./forecast";
 import { hostGrants } from "./host-grants";
 import { reachSentence } from "./reach";
 import { spendingForm, statedPrice } from "./spending-form";
@@ -36,28 +35,9 @@ class ConsentSheet extends Part {
     if (!this.run && document.hasFocus()) this.querySelector("h2")?.focus({ preventScroll: true });
   }
 
-  private get canFollowUp() {
-    return this.run?.status === "done" && this.run.kind === "own";
-  }
-
-  /** Another document is nearly always another job, and not a reply to the last. */
-  private get suggestsFollowUp() {
-    return this.canFollowUp && !(this.draft.file.taken && this.draft.task !== this.run?.task);
-  }
-
-  private async start(event: SubmitEvent) {
+  private start(event: SubmitEvent) {
     event.preventDefault();
-    if (this.run?.isLive || this.draft.file.reading) return;
-    if (event.submitter?.id !== "follow-up") wearIt(this.draft);
-    else if (this.draft.task.trim() && this.draft.task !== this.run?.task) followUp(this.run as Run);
-    else {
-      this.draft.file.remove("");
-      changed();
-      await this.querySelector<Part>("task-field")?.updateComplete;
-      const box = this.querySelector("textarea");
-      box?.setAttribute("placeholder", "Type your follow-up, then press Follow up");
-      box?.focus();
-    }
+    if (!this.run?.isLive && !this.draft.file.reading) wearIt(this.draft);
   }
 
   override render() {
@@ -65,6 +45,7 @@ class ConsentSheet extends Part {
     if (!draft.sheet) return nothing;
     const { capabilities, card } = draft.sheet;
     const isLive = Boolean(run?.isLive);
+    const forecast = forecastFor(draft, run);
     const reveal = ({ target }: Event) => (target as Element).closest("details")?.setAttribute("open", "");
     return html`<section class="panel" aria-labelledby="hermit-name">
       ${this.heading(draft)}
@@ -72,21 +53,19 @@ class ConsentSheet extends Part {
         <task-field .draft=${draft} @keydown=${this.startOnControlEnter}></task-field>
         ${capabilities.includes("query") ? html`<fieldset class="data" ?disabled=${isLive}>${dataGrants(draft)}</fieldset>` : nothing}
         ${notePicker(draft, isLive)}
-        ${reachSentence(draft)}
-        ${privateNote(draft, run)}
+        ${reachSentence(forecast)}
+        ${privateNote(forecast)}
         ${statedPrice(draft)}
-        ${capabilities.includes("infer") ? html`<brain-form></brain-form>` : nothing}
+        ${capabilities.includes("infer") ? html`<brain-form .run=${run}></brain-form>` : nothing}
         <div class="row starting">
-          ${this.canFollowUp ? html`<button id="follow-up" class=${this.suggestsFollowUp ? "primary" : "secondary"}>Follow up</button>` : nothing}
-          <button id="wear" class=${this.suggestsFollowUp ? "secondary" : "primary"} aria-disabled=${isLive || Boolean(draft.file.reading)}>Wear it</button>
+          <button id="wear" class="primary" aria-disabled=${isLive || Boolean(draft.file.reading)}>Wear it</button>
           ${isLive || run?.kind === "recording" ? nothing : playButton(draft)}
         </div>
-        ${this.canFollowUp ? html`<p class="quiet">A follow-up carries this question and its answer along. “Wear it” starts afresh.</p>` : nothing}
         <fieldset class="more" ?disabled=${isLive}>
-          ${isLive ? html`<p class="quiet">Stop the run to change what it may do, and then resume it.</p>` : nothing}
+          ${isLive ? html`<p class="quiet">This run keeps the settings that it started with. To change them, stop it and then resume it.</p>` : nothing}
           ${capabilities.includes("http_get") ? hostGrants(draft, run?.ending?.error?.code === "secret_needed") : nothing}
-          ${approvalsForm(draft, run)}
-          ${budgetForm(draft)}
+          ${approvalsForm(draft, forecast)}
+          ${budgetForm(draft, forecast)}
           ${spendingForm(draft)}
         </fieldset>
       </form>

@@ -23,7 +23,8 @@ function tablePreview({ name, rows, columns, first_rows }: Table, position: numb
   </details>`;
 }
 
-export function dataGrants({ sheet: { example_dataset: sample }, choices: { data } }: OpenDraft) {
+export function dataGrants({ sheet: { example_dataset: sample }, settings }: OpenDraft) {
+  const { data } = settings;
   const { files, preview, problem } = data;
   const fileRow = (file: File) => html`<div class="row spread">
     <span>${file.name} <span class="quiet">${bytes(file.size)}</span></span>
@@ -37,7 +38,9 @@ export function dataGrants({ sheet: { example_dataset: sample }, choices: { data
     ${files.map(fileRow)}
     ${data.isLoading ? loadProgress("Reading your files") : nothing}
     ${problem ? failure(problem) : nothing}
-    ${preview?.tables.slice(0, MOST_TABLES).map(tablePreview)}
-    ${dataWarnings(preview?.warnings ?? [])}
-    ${files.map((file, position) => readingForm(data, file, position))}`;
+    <div aria-busy=${data.isLoading} ?hidden=${Boolean(problem)}>
+      ${preview?.tables.slice(0, MOST_TABLES).map(tablePreview)}
+      ${dataWarnings(preview?.warnings ?? [])}
+    </div>
+    ${files.map((file, position) => readingForm(settings, file, position))}`;
 }

@@ -1,18 +1,18 @@
-/** A hermit, and the form for its next run. A run takes a copy, so later edits never change what it shows. */
+/** A hermit, and the form for its next run. A run reads it once, as it starts. */
 
 import { inspect, type Naming, type Problem, problemOf, type Sheet } from "../../wearer";
 import type { Run } from "../run/run";
 import { changed } from "../ui/changes";
 import { loading, noteLoading } from "../ui/loading";
-import { Choices } from "./choices";
+import { type Earlier, Settings } from "./settings";
 import { TaskFile } from "./task-file";
 
-export type OpenDraft = Draft & { sheet: Sheet; choices: Choices };
+export type OpenDraft = Draft & { sheet: Sheet; settings: Settings };
 
 export class Draft {
   naming: Naming = {};
   sheet?: Sheet;
-  choices?: Choices;
+  settings?: Settings;
   problem?: Problem;
   busy = false;
   /** The ids of the notes that the wearer has ticked. */
@@ -37,10 +37,10 @@ export class Draft {
   }
 
   /** Fills an empty task with a run's. */
-  recall(run: Run, task = run.task) {
+  recall({ task, isPrivate, givenWarnings }: Run) {
     if (this.task || !task) return;
     this.task = task;
-    this.recalled = run.isPrivate ? { warnings: run.givenWarnings } : undefined;
+    this.recalled = isPrivate ? { warnings: givenWarnings } : undefined;
   }
 
   /** An edited document is still that document, until none of it is left. */
@@ -60,16 +60,11 @@ export class Draft {
 
   /** Whether a run would be given the wearer's own material: a document, a note, or data that is no sample. */
   get isPrivate() {
-    return this.mayHoldDocument || this.notes.length > 0 || this.choices?.data.areAllSamples === false;
-  }
-
-  copy() {
-    const { naming, sheet, choices, notes } = this;
-    return Object.assign(new Draft().takeTask(this), { naming, sheet, notes, choices: choices?.copy() });
+    return this.mayHoldDocument || this.notes.length > 0 || this.settings?.data.areAllSamples === false;
   }
 
   /** Verifies the hermit. Only the newest call counts, as an older one can finish later. */
-  async open(naming: Naming) {
+  async open(naming: Naming, earlier?: Earlier) {
     const mine = ++this.latest;
     Object.assign(this, { naming, busy: true, problem: undefined });
     changed();
@@ -78,8 +73,7 @@ export class Draft {
     if ("card" in outcome) {
       // From here on the card is the one that was shown, whatever its index says later.
       this.naming = { ...naming, card: outcome.card, source: outcome.source };
-      const isSameShell = this.sheet?.card.content_hash === outcome.card.content_hash;
-      this.choices = (isSameShell && this.choices?.copy(outcome)) || new Choices(outcome);
+      this.settings = new Settings(outcome, earlier);
       this.sheet = outcome;
     } else Object.assign(this, { problem: outcome, sheet: undefined });
     this.busy = false;

@@ -2,9 +2,10 @@
 
 import { html, nothing } from "lit";
 import type { FileReading, Table, TableReading } from "../../wearer";
+import { changed } from "../ui/changes";
 import { clipped } from "../ui/format";
 import { edit } from "../ui/part";
-import type { Attachments } from "./attachments";
+import type { Settings } from "./settings";
 
 const MOST_SHOWN = 60;
 const ORDERS = { dmy: "Day, month, year", mdy: "Month, day, year", ymd: "Year, month, day" };
@@ -69,11 +70,15 @@ function tableForm(
     </div>`;
 }
 
-export function readingForm(data: Attachments, file: File, position: number) {
-  const given = data.reading[position];
-  const tables = data.preview?.tables.filter(({ source }) => source === position).slice(0, MOST_SHOWN) ?? [];
-  // As JSON, which drops a choice that was taken back.
-  const apply = (reading: FileReading) => data.overrule(file, JSON.parse(JSON.stringify(reading)));
+export function readingForm(settings: Settings, file: File, position: number) {
+  const given = settings.reading[position];
+  const tables =
+    settings.data.preview?.tables.filter(({ source }) => source === position).slice(0, MOST_SHOWN) ?? [];
+  const apply = (reading: FileReading) => {
+    // As JSON, which drops a choice that was taken back.
+    settings.setReading(file, JSON.parse(JSON.stringify(reading)));
+    changed();
+  };
   const form = (table: Table) =>
     table.part
       ? html`<h4>${clipped(table.part, 80)}</h4>${tableForm(table, given.sheets?.[table.part] ?? {}, (sheet) => apply({ ...given, sheets: { ...given.sheets, [table.part]: sheet } }))}`
@@ -81,7 +86,7 @@ export function readingForm(data: Attachments, file: File, position: number) {
   // A file that could not be read at all may only need its encoding.
   const encoding = given.encoding ?? (tables.length ? tables[0].encoding : "utf-8");
   return html`<details>
-    <summary>Correct how ${clipped(file.name, 60)} is read</summary>
+    <summary>Correct how ${clipped(file.name, 60)} is read${Object.keys(given).length ? " (corrected)" : ""}</summary>
     ${encoding ? typed(CHOICE_LABELS.encoding, encoding, (text) => apply({ ...given, encoding: text || undefined })) : nothing}
     ${tables.map(form)}
     ${Object.keys(given).length ? html`<button type="button" class="link" @click=${() => apply({})}>Go back to the guesses</button>` : nothing}

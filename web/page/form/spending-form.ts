@@ -1,9 +1,8 @@
 import { html, nothing } from "lit";
-import { keyed } from "lit/directives/keyed.js";
 import { visible } from "../ui/format";
 import { edit } from "../ui/part";
 import type { OpenDraft } from "./draft";
-import { isFramed } from "./spending";
+import { figure, isFramed, limitInWords } from "./spending";
 
 const FIELDS = [
   ["dollars", "Limit in dollars", "USDC, by x402"],
@@ -13,18 +12,20 @@ const FIELDS = [
 export const statedPrice = ({ sheet: { price } }: OpenDraft) =>
   price ? html`<p class="quiet">${visible(price)}</p>` : nothing;
 
-export function spendingForm({ sheet, choices: { spending } }: OpenDraft) {
+export function spendingForm({ sheet, settings }: OpenDraft) {
   if (!sheet.capabilities.includes("http_get")) return nothing;
+  const { pay, tab } = settings;
+  const limit = limitInWords(pay);
   const field = ([name, label, means]: (typeof FIELDS)[number]) => html`<label>${label}
     <span class="quiet">${means}</span>
-    <input type="number" min="0" step="any" placeholder="0" autocomplete="off" .defaultValue=${String(spending[name] || "")}
-      @input=${edit(({ valueAsNumber }) => Object.assign(spending, { [name]: valueAsNumber }))}></label>`;
+    <input type="number" min="0" step="any" placeholder="0" autocomplete="off" .defaultValue=${String(figure(pay[name]) ?? "")}
+      @input=${edit(({ valueAsNumber }) => Object.assign(tab, { pay: { ...tab.pay, [name]: valueAsNumber } }))}></label>`;
   return html`<details>
-    <summary>Payments: ${spending.inWords ? `up to ${spending.inWords}` : "off"}</summary>
+    <summary>Payments: ${limit ? `up to ${limit}` : "off"}</summary>
     ${
       isFramed()
         ? html`<p class="quiet">Nothing is paid from inside another page. Open this in a new tab to set a limit.</p>`
-        : html`<div class="pair">${keyed(spending, FIELDS.map(field))}</div>
+        : html`<div class="pair">${FIELDS.map(field)}</div>
           <p class="quiet">If a host asks for payment, you are shown the price and asked each time. Your own wallet pays, and this page holds no key. The limit is for one run, however often it is resumed.</p>`
     }
   </details>`;

@@ -3,9 +3,10 @@
 import "./model-chooser";
 import { html, nothing } from "lit";
 import { originOf } from "../../wearer";
+import type { Run } from "../run/run";
 import { clipped } from "../ui/format";
 import { Part } from "../ui/part";
-import { brain, type Choice, hasSettings, lacking, loadedBrains, local } from "./brain";
+import { brain, type Choice, chosenBrain, hasSettings, lacking, loadedBrains, local, nameOf } from "./brain";
 import {
   acceptFromElsewhere,
   acceptSuggestion,
@@ -39,10 +40,17 @@ function summary() {
   return html`Your model is <strong>${loadedBrains[preset]?.label}</strong>. It reads the task inside this browser.`;
 }
 
+/** A run keeps the model that it started with. */
+function stillAnswering(run?: Run) {
+  if (!run?.attempt || !run.answerer || run.answerer === nameOf(chosenBrain())) return nothing;
+  return html`<p class="note warn">This run goes on with <strong>${clipped(run.answerer, 160)}</strong>. Your change applies to the next run, or to this one if you stop and resume it.</p>`;
+}
+
 const offer = (words: unknown, label: string, accept: () => void) =>
   html`<div class="note row spread"><span>${words}</span><button type="button" @click=${accept}>${label}</button></div>`;
 
 class BrainForm extends Part {
+  run?: Run;
   private hadFocus = false;
 
   override disconnectedCallback() {
@@ -63,6 +71,7 @@ class BrainForm extends Part {
     const [suggested, offered] = [suggestion.choice, offeredChoice()];
     const isChosen = hasSettings() || !lacking();
     return html`
+      ${stillAnswering(this.run)}
       ${offered ? offer(html`In another ${isWidget ? "widget" : "tab"} you chose ${named(offered)}.`, "Use it here", acceptFromElsewhere) : nothing}
       ${suggested ? offer(html`This page suggests ${named(suggested)}.`, "Use the suggestion", acceptSuggestion) : nothing}
       ${

@@ -3,7 +3,7 @@
 import type { Brain, BrainFunction, Endpoint, Prompt } from "../../wearer";
 import { BY_HAND, companion, originOf, setting, withScheme } from "../../wearer";
 import { changed } from "../ui/changes";
-import { keyFor } from "./keys";
+import { hadKey, keyFor } from "./keys";
 import { allowsOwnPython, brainSource, ownPython, pythonBrain } from "./own-python";
 import { PRESETS } from "./presets";
 
@@ -12,6 +12,9 @@ export type Choice = Pick<Endpoint, "kind" | "url" | "model" | "workspace"> & { 
 const stored = setting<Partial<Choice>>("brain", { preset: "" });
 const lastUsed = setting<Record<string, Choice>>("endpoints", {});
 export const brain: Choice = { preset: "custom", kind: "openai", url: "", model: "", ...stored.get() };
+
+/** It was chosen on an earlier visit, and its code was not remembered. */
+export const isCodeForgotten = brain.preset === "python" && !brainSource();
 
 /** Brains that had to be loaded first, by preset. */
 export const loadedBrains: Record<string, BrainFunction | undefined> = {};
@@ -59,7 +62,7 @@ export function lacking(): Lack | undefined {
   if (!originOf(url)) return "endpoint";
   // A proxy in a provider's place may hold the key itself.
   const isProvider = PRESETS[preset].group === "Hosted" && originOf(url) === originOf(PRESETS[preset].url);
-  if (isProvider && !keyFor(url)) return "key";
+  if ((isProvider || hadKey(url)) && !keyFor(url)) return "key";
   return model.trim() ? undefined : "model";
 }
 
@@ -68,6 +71,9 @@ export const chosenEndpoint = (): Endpoint => ({
   url: withScheme(brain.url),
   key: keyFor(brain.url),
 });
+
+export const nameOf = (chosen: Brain) =>
+  typeof chosen === "function" ? chosen.label : `${chosen.model} at ${originOf(chosen.url)}`;
 
 type AskWearer = (prompt: Prompt & { request: string }) => Promise<string>;
 

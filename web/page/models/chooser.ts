@@ -49,8 +49,8 @@ export function pickWay(preset: string) {
 }
 
 /** Does `action` now, or once there is a model if the hermit needs one. */
-export function withModel({ sheet, choices }: Draft, action: () => unknown) {
-  const needsOne = sheet?.capabilities.includes("infer") && choices?.modeOf("infer") !== "deny";
+export function withModel({ sheet, settings }: Draft, action: () => unknown) {
+  const needsOne = sheet?.capabilities.includes("infer") && settings?.modes.get("infer") !== "deny";
   if (needsOne && lacking()) return update({ waiting: action, insists: true });
   if (chooser.now && !lacking()) announceChoice();
   closeChooser();

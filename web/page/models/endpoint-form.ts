@@ -12,7 +12,7 @@ import {
 import { loadProgress } from "../ui/load-progress";
 import { edit, failure, Part } from "../ui/part";
 import { brain, chosenEndpoint, setBrain } from "./brain";
-import { isRemembered, keyFor, setKey } from "./keys";
+import { hadKey, isRemembered, keyFor, setKey } from "./keys";
 import { DIALECTS, PRESETS } from "./presets";
 
 class EndpointForm extends Part {
@@ -67,6 +67,7 @@ class EndpointForm extends Part {
       </div>
       <label class="check"><input type="checkbox" .checked=${live(isRemembered(url))}
         @change=${edit(({ checked }) => this.keep(keyFor(url), checked))}> Remember this key in this browser</label>
+      ${hadKey(url) && !keyFor(url) && PRESETS[preset]?.group !== "Hosted" ? html`<button type="button" class="link" @click=${edit(() => this.keep(""))}>It needs no key</button>` : nothing}
       ${this.isUnkept ? failure("This browser's storage is blocked or full, so the key cannot be remembered. It works until you leave this page.") : nothing}
       ${preset === "openrouter" ? html`<sign-in></sign-in>` : nothing}
       <div class="with-button">

@@ -10,6 +10,7 @@ import { loadProgress } from "../ui/load-progress";
 import { edit, failure, filePicker, Part, warning } from "../ui/part";
 import { saveAs } from "../ui/save";
 import type { CodeEditor } from "../workshop/code-editor";
+import { isCodeForgotten } from "./brain";
 import { finishChoosing } from "./chooser";
 import {
   BRAIN_FILE,
@@ -41,13 +42,13 @@ def brain(prompt: str) -> str:
 const asFile = (content: string): ProjectFile => ({ path: BRAIN_FILE, content });
 
 class PythonForm extends Part {
-  private file = asFile(brainSource() || STARTER);
+  private file = asFile(brainSource() || (isCodeForgotten ? "" : STARTER));
   private trying?: AbortController;
   private outcome?: { reply?: string; problem?: string };
   private isUnkept = false;
 
   override async firstUpdated() {
-    if (!brainSource()) this.write(STARTER);
+    if (!brainSource() && !isCodeForgotten) this.write(STARTER);
     if (ownPython.fault?.line)
       await this.querySelector<CodeEditor>("code-editor")?.goTo(ownPython.fault.line);
   }
@@ -63,12 +64,16 @@ class PythonForm extends Part {
     changed();
   }
 
+  private load(source: string) {
+    this.file = asFile(source);
+    this.write(source);
+  }
+
   private async open(file: File) {
     const bytes = file.size <= MAX_FILE && (await file.arrayBuffer());
     try {
       if (!bytes) throw new RangeError();
-      this.file = asFile(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-      this.write(this.file.content);
+      this.load(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
     } catch {
       const why = bytes ? "is not UTF-8 text. Save it as UTF-8" : "is over 1 MB. Choose a Python file";
       this.outcome = { problem: `${visible(clipped(file.name, 100))} ${why}.` };
@@ -103,6 +108,7 @@ class PythonForm extends Part {
       <div class="row">
         <button type="button" @click=${this.tryOrStop}>${this.trying ? "Stop the test" : "Test it"}</button>
         ${filePicker("Open a file", ".py", ([file]) => this.open(file))}
+        ${brainSource().trim() ? nothing : html`<button type="button" class="link" @click=${() => this.load(STARTER)}>Start from an example</button>`}
         <button type="button" class="link" @click=${() => saveAs(BRAIN_FILE, brainSource())}>Download ${BRAIN_FILE}</button>
       </div>
       ${this.trying ? loadProgress(`Asking it: ${QUESTION}`) : nothing}

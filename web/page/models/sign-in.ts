@@ -26,7 +26,7 @@ class SignIn extends Part {
 
   private async begin(origin: string) {
     const draft = shownDraft();
-    const wouldLose = draft && (!carriesTask(draft) || draft.choices?.data.files.length);
+    const wouldLose = draft && (!carriesTask(draft) || draft.settings?.data.files.length);
     // A frame cannot leave for OpenRouter, a tab without storage would forget why it left, and no address brings a file back.
     const left =
       window === top &&

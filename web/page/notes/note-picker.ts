@@ -24,8 +24,8 @@ class NotePicker extends Part {
   override willUpdate() {
     const { draft, isLive, lookedAt } = this;
     this.picking ??= new Picking(draft);
-    const isLoading = draft.choices?.data.isLoading;
-    const now = [draft.task, draft.choices?.data.preview, notesKept.count, isLive, isLoading];
+    const isLoading = draft.settings?.data.isLoading;
+    const now = [draft.task, draft.settings?.data.preview, notesKept.count, isLive, isLoading];
     if (now.every((each, n) => lookedAt && each === lookedAt[n])) return;
     this.lookedAt = now;
     clearTimeout(this.timer);

@@ -69,8 +69,8 @@ export class Picking {
   }
 
   private async look() {
-    const { task, notes, choices } = this.draft;
-    const atHand = { files: choices?.data.preview?.files };
+    const { task, notes, settings } = this.draft;
+    const atHand = { files: settings?.data.preview?.files };
     const all = await this.ask.listNotes(atHand);
     const likely = await this.ask.searchNotes(task, atHand);
     const picked = notes.flatMap((id) => all.find((note) => note.id === id) ?? []);

@@ -16,48 +16,44 @@ function begin(run: Run) {
 export const wearIt = (draft: Draft) =>
   withModel(draft, () =>
     begin(
-      Object.assign(new Run("own", draft.copy(), draft.task), {
+      Object.assign(new Run("own", draft, draft.task), {
         giving: { notes: draft.notes, warnings: draft.warnings },
       }),
     ),
   );
 
-export const followUp = (earlier: Run) => withModel(earlier.draft, () => beginFollowUp(earlier));
-
-function beginFollowUp(earlier: Run) {
-  const { draft, id, readsReadersOwn } = earlier;
-  const isPrivate = earlier.isPrivate || draft.isPrivate;
-  const { task, notes } = draft;
-  const warnings = [...earlier.givenWarnings, ...draft.warnings];
-  draft.file.remove("");
-  return begin(
-    Object.assign(new Run("own", draft.copy(), task), {
+export const followUp = (earlier: Run, question: string, onAsked: () => void) =>
+  withModel(earlier.draft, async () => {
+    const { draft, id, isPrivate, readsReadersOwn, givenWarnings, proof } = earlier;
+    const giving = { notes: draft.notes, warnings: givenWarnings, follow: proof };
+    const run = Object.assign(new Run("own", draft, question), {
       follows: id,
       isPrivate,
       readsReadersOwn,
-      giving: { notes, warnings, follow: earlier.proof },
-    }),
-  );
-}
+      giving,
+    });
+    await begin(run);
+    if (run.start) onAsked();
+  });
 
 /** The budget that ended the run, unless the wearer has raised it since. */
 export function budgetToDouble({ ending, budget, draft }: Run) {
   const spent = SPENT[ending?.error?.code ?? ""];
-  return spent && draft.choices && draft.choices.budget[spent] <= (budget?.[spent] ?? Infinity)
+  return spent && draft.settings && draft.settings.budget[spent] <= (budget?.[spent] ?? Infinity)
     ? spent
     : undefined;
 }
 
 /** A run that takes over from a recording, a proof or a step of another. */
 function branch(from: Run, rewind?: WearOptions["rewind"]) {
-  const run = new Run("own", from.draft.copy()).show(from.proof as Proof, {
+  const run = new Run("own", from.draft).show(from.proof as Proof, {
     stdout: "",
     stderr: "",
   });
   const steps = rewind ? from.steps.slice(0, rewind.step - 1) : from.steps;
-  const { follows, isPrivate, readsReadersOwn } = from;
+  const { parts, follows, isPrivate, readsReadersOwn } = from;
   const reasoning = new Map([...from.reasoning].filter(([n]) => n <= steps.length));
-  return begin(Object.assign(run, { rewind, steps, reasoning, follows, isPrivate, readsReadersOwn }));
+  return begin(Object.assign(run, { rewind, steps, reasoning, parts, follows, isPrivate, readsReadersOwn }));
 }
 
 export const resume = (run: Run) => withModel(run.draft, () => goOn(run));
@@ -67,8 +63,8 @@ export const accept = (run: Run, held: Step) => withModel(run.draft, () => run.w
 function goOn(run: Run) {
   const [spent, { draft }] = [budgetToDouble(run), run];
   if (spent && draft.isOpen()) {
-    const { budget } = draft.choices;
-    budget[spent] = Math.min(2 * (budget[spent] || 5), draft.sheet.budget.ranges[spent][1]);
+    const doubled = 2 * (draft.settings.budget[spent] || 5);
+    draft.settings.setBudget({ [spent]: Math.min(doubled, draft.sheet.budget.ranges[spent][1]) });
   }
   return run.kind === "own" ? run.wear() : branch(run);
 }

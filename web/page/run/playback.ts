@@ -3,6 +3,7 @@
 import { publishedFile } from "../../wearer";
 import { show } from "../app/screen";
 import type { Draft } from "../form/draft";
+import { briefWorkDone } from "../form/turns";
 import { changed } from "../ui/changes";
 import { previewOf } from "./recordings";
 import { Run } from "./run";
@@ -24,6 +25,7 @@ async function fetchAndShow(run: Run, url?: string, using?: typeof fetch) {
 /** It must be a run of that very shell. */
 async function check(run: Run, file?: Blob) {
   const { naming, problem } = run.draft;
+  await briefWorkDone();
   if (file) return run.check(file, naming);
   const message = "Its recording could not be fetched. You can still wear it.";
   run.end({ status: "refused", exit_code: null, error: problem ?? { code: "no_recording", message } });
@@ -40,7 +42,7 @@ export async function openAndPlay(run: Run, open: () => Promise<void>, url?: str
 }
 
 export async function playRecording(draft: Draft, url = draft.sheet?.recording, using?: typeof fetch) {
-  const run = new Run("recording", draft.copy());
+  const run = new Run("recording", draft);
   show({ view: "run", run });
   return check(run, await fetchAndShow(run, url, using));
 }

@@ -2,6 +2,7 @@
 
 import { type Exchange, problemOf, type ReplyForm, replyForm, type Step, writeReply } from "../../wearer";
 import { changed } from "../ui/changes";
+import { unsent } from "../ui/unsent";
 import type { Run } from "./run";
 
 /** A step, or a call that awaits its reply. */
@@ -12,13 +13,21 @@ export class ReplyDraft {
   problem?: string;
   isSending = false;
 
-  constructor(readonly exchange: Exchange) {
+  /** What was entered under `name` before, in this tab, is entered again. */
+  constructor(
+    readonly exchange: Exchange,
+    private readonly name: string,
+  ) {
+    const open = (form: ReplyForm) => {
+      this.form = { ...form, entered: unsent.get<ReplyForm["entered"]>(name) ?? form.entered };
+      unsent.set(name, this.form.entered);
+    };
     const plain = { tools: [], hint: "", entered: { text: exchange.reply ?? "", tool: "", values: {} } };
-    if (exchange.capability !== "query" && !mayBeJson(exchange.request)) this.form = plain;
+    if (exchange.capability !== "query" && !mayBeJson(exchange.request)) open(plain);
     else
       replyForm(exchange)
         .catch((error) => ({ ...plain, hint: problemOf(error).message }))
-        .then((form) => Object.assign(this, { form }))
+        .then(open)
         .then(changed);
   }
 
@@ -32,6 +41,7 @@ export class ReplyDraft {
       const { text } = entered;
       const written = asTyped && !tools.length ? text : await writeReply(this.exchange, entered);
       deliver(asTyped ? text : written);
+      unsent.delete(this.name);
     } catch (error) {
       this.problem = problemOf(error).message;
     }
@@ -51,11 +61,20 @@ export function exchangeOf(run: Run, step: Asked): Exchange {
 /** Edits, by the hash of their step, which is the same when a run is opened again. */
 export const edits = new Map<string, ReplyDraft>();
 
+export const hasUnsentEdit = ({ hash }: Step) => Boolean(unsent.get(`edit:${hash}`));
+
+export function toggleEdit(run: Run, step: Step) {
+  const name = `edit:${step.hash}`;
+  if (edits.delete(step.hash)) unsent.delete(name);
+  else edits.set(step.hash, new ReplyDraft(exchangeOf(run, step), name));
+}
+
 const byHand = new WeakMap<object, ReplyDraft>();
 
 export function handDraft(run: Run, asking: NonNullable<Run["asking"]>) {
+  const name = `reply:${(run.steps.at(-1) ?? run.start)?.hash}`;
   const draft =
-    byHand.get(asking) ?? new ReplyDraft(exchangeOf(run, { import: "infer", request: asking.request }));
+    byHand.get(asking) ?? new ReplyDraft(exchangeOf(run, { import: "infer", request: asking.request }), name);
   byHand.set(asking, draft);
   return draft;
 }

@@ -9,8 +9,7 @@ import { rawText } from "../ui/output-view";
 import { Part, warning } from "../ui/part";
 import { answerWarnings } from "./answer-warnings";
 import { approvalQuestion } from "./approval-question";
-import { splitTask } from "./follow-up";
-import { splitNotes } from "./given-notes";
+import { followUpForm } from "./follow-up-form";
 import { handReply } from "./hand-reply";
 import { paymentQuestion } from "./payment-question";
 import { recordingLabel } from "./recording-view";
@@ -33,14 +32,13 @@ export const STATUS_WORDS: Record<RunStatus, string> = {
 const SHORT_TASK = 400;
 const LONG_TASK = 4000;
 
-function question({ task, start }: Run) {
-  const { carried, newest } = splitTask(task);
+function question({ task, parts, start }: Run) {
+  const { carried, notes } = parts ?? {};
   const files = start?.datasets.map(({ name }) => clipped(name, 60)).join(", ");
-  const notes = start && splitNotes(start).notes;
   if (!task && !files && !notes) return nothing;
   return html`<div class="asked">
     ${carried ? html`<p class="quiet">It was also given the conversation so far:</p>${rawText(visible(carried), "The earlier question and answer")}` : nothing}
-    ${newest.length > SHORT_TASK ? rawText(visible(newest), "The question", Infinity) : html`<p>${visible(newest)}</p>`}
+    ${task.length > SHORT_TASK ? rawText(visible(task), "The question", Infinity) : html`<p>${visible(task)}</p>`}
     ${task.length > LONG_TASK ? html`<p class="quiet">${lengthOf(task)}</p>` : nothing}
     ${notes ? html`<p class="quiet">It was also given these notes:</p>${rawText(visible(notes), "Its notes", Infinity)}` : nothing}
     ${files ? html`<p class="quiet">With ${files}</p>` : nothing}
@@ -79,7 +77,7 @@ class RunView extends Part {
       ${run.notices.filter((notice) => !run.warnings.includes(notice)).map(warning)}
       ${kind === "recording" ? recordingLabel(run) : nothing}
       ${verdictNote(run)}
-      ${guard([run.task, run.start], () => question(run))}
+      ${guard([run.task, run.parts, run.start], () => question(run))}
       ${runEnding(run)}
       ${run.asking ? handReply(run, run.asking) : nothing}
       ${run.approval ? approvalQuestion(run.approval) : nothing}
@@ -88,6 +86,7 @@ class RunView extends Part {
       ${answerWarnings(run.warnings)}
       ${answer ? html`<output-view .text=${answer} .isPreview=${Boolean(run.preview)}></output-view>` : nothing}
       ${run.stderr ? this.log(run) : nothing}
+      ${followUpForm(run)}
       <run-timeline .run=${run}></run-timeline>
       ${runFooter(run)}
     </section>`;

@@ -1,12 +1,10 @@
-/** One run, with its own hermit, task, choices and result. It goes on whatever is on show. */
+/** One run, with its own hermit, task, terms and result. It goes on whatever is on show. */
 
 import {
-  type Budget,
   type Call,
   type Decision,
   type KeptRun,
   openRun,
-  originOf,
   type PaymentQuestion,
   type Prompt,
   type Proof,
@@ -15,6 +13,7 @@ import {
   replay,
   type Start,
   type Step,
+  type Terms,
   type Verdict,
   type VerifyOptions,
   type Wallet,
@@ -24,10 +23,10 @@ import {
   wear,
 } from "../../wearer";
 import type { Draft } from "../form/draft";
-import { chosenBrain } from "../models/brain";
+import { briefWorkDone } from "../form/turns";
+import { chosenBrain, nameOf } from "../models/brain";
 import { changed, changedSoon } from "../ui/changes";
 import { noteLoading } from "../ui/loading";
-import { splitNotes } from "./given-notes";
 import type { Preview } from "./recordings";
 import { isLocked, lockRun } from "./run-lock";
 
@@ -48,6 +47,7 @@ export class Run {
   giving?: Pick<WearOptions, "notes" | "follow" | "warnings">;
   proof?: Proof;
   start?: Start;
+  parts?: KeptRun["parts"];
   steps: Step[] = [];
   notices: string[] = [];
   stdout = "";
@@ -64,7 +64,9 @@ export class Run {
   /** To be applied when it starts. It waits here while the run asks for a file or a secret. */
   rewind?: WearOptions["rewind"];
   /** The budget that it last ran under. */
-  budget?: Partial<Budget>;
+  budget?: Terms["budget"];
+  /** Those of its present attempt, once that has started. */
+  terms?: Terms;
   /** The proof that is being checked, and how. */
   checking?: { file: Blob; options: VerifyOptions };
   /** Which of a claim's replies a person wrote. */
@@ -90,7 +92,7 @@ export class Run {
   attempt?: AbortController;
   isElsewhere = false;
 
-  /** `draft` holds its choices, and is the form for the next run. */
+  /** `draft` is its hermit's form. */
   constructor(
     readonly kind: "own" | "recording" | "proof",
     readonly draft: Draft,
@@ -99,9 +101,9 @@ export class Run {
     this.isPrivate = kind === "proof"; // a proof does not say where its task came from
   }
 
-  /** Without its notes. */
+  /** The wearer's own words, without notes or an earlier conversation. */
   get task() {
-    return this.start ? splitNotes(this.start).task : (this.preview?.task ?? this.asked);
+    return this.parts?.question ?? this.preview?.task ?? this.asked;
   }
 
   get status(): RunStatus {
@@ -131,24 +133,28 @@ export class Run {
   }
 
   /** Shows its stored record, and keeps up with it while another tab goes on with the run. */
-  async watch(): Promise<KeptRun | undefined> {
+  async watch(): Promise<KeptRun | null | undefined> {
     const elsewhere = !this.attempt && this.start ? await isLocked(this.start) : undefined;
     const kept = await this.stored();
     if (this.attempt) return kept;
     this.isElsewhere = Boolean(kept && (elsewhere ?? (await isLocked(kept.proof.start))));
     if (this.isElsewhere) setTimeout(() => this.watch(), WATCH_MS);
-    if (kept) this.showKept(kept);
+    // Storage that is full may hold less than this tab knows.
+    if (kept && !this.proof?.end && kept.proof.steps.length >= this.steps.length) this.showKept(kept);
+    if (!kept && !(this.proof && kept === null)) this.showGone();
     changed();
     return kept;
   }
 
   /** Starts it, or goes on from where it is, with `accept` as its next step. */
   async wear(accept?: Step) {
-    const { naming, choices } = this.draft;
-    if (this.attempt || !choices) return;
-    const { terms } = choices;
+    const { naming, settings } = this.draft;
+    if (this.attempt || !settings) return;
+    const { options } = settings;
+    const brain = chosenBrain((prompt) => this.askForReply(prompt));
+    Object.assign(this, { answerer: nameOf(brain), budget: options.budget, terms: undefined });
     this.isPrivate ||= this.draft.isPrivate;
-    this.readsReadersOwn ||= this.isPrivate || choices.usesReadersOwn;
+    this.readsReadersOwn ||= this.isPrivate || settings.usesReadersOwn;
     underWay.add(this);
     let lock: ReturnType<typeof lockRun> | undefined;
     const locked = await this.follow(async ({ signal, onEvent }) => {
@@ -159,11 +165,12 @@ export class Run {
         const kept = await this.stored();
         if (kept && kept.proof.steps.length >= this.steps.length) this.showKept(kept);
       }
-      this.budget = terms.budget;
-      const brain = chosenBrain((prompt) => this.askForReply(prompt));
-      this.answerer = typeof brain === "function" ? brain.label : `${brain.model} at ${originOf(brain.url)}`;
+      await Promise.race([
+        briefWorkDone(),
+        new Promise((resolve) => signal.addEventListener("abort", resolve)),
+      ]);
       return wear({
-        ...{ ...naming, ...terms, signal, follows: this.follows, private: this.isPrivate },
+        ...{ ...naming, ...options, signal, follows: this.follows, private: this.isPrivate },
         ...(this.proof
           ? { resume: this.proof, rewind: this.rewind, accept }
           : { task: this.asked, ...this.giving }),
@@ -206,15 +213,25 @@ export class Run {
     changed();
   }
 
+  /** Null if storage cannot be read. */
   private stored() {
-    return this.id ? openRun(this.id).catch(() => undefined) : undefined;
+    return this.id ? openRun(this.id).catch(() => null) : null;
+  }
+
+  private showGone() {
+    const message = "That run was deleted, or is in another browser. History lists the ones here.";
+    this.proof = this.start = this.parts = this.held = undefined;
+    Object.assign(this, { steps: [], stdout: "", stderr: "", warnings: [], asked: "" });
+    this.ending = { status: "refused", exit_code: null, error: { code: "no_run", message } };
   }
 
   private showKept(kept: KeptRun) {
-    const { status, exit_code, error, terms, follows, warnings, held } = kept;
+    const { status, exit_code, error, terms, parts, follows, warnings, held } = kept;
     Object.assign(this.show(kept.proof, kept), {
       ending: { status, exit_code, error },
       budget: terms.budget,
+      terms: terms.modes && terms,
+      parts,
       follows,
       warnings,
       givenWarnings: terms.warnings ?? [],
@@ -284,11 +301,13 @@ export class Run {
     if (event.type === "start")
       Object.assign(this, {
         start: event.start,
+        parts: event.parts,
         steps: event.steps,
         stdout: "",
         stderr: "",
         rewind: undefined,
         held: undefined,
+        terms: event.terms,
         givenWarnings: event.terms?.warnings ?? [],
       });
     if (event.type === "output") this[event.stream] += event.text;

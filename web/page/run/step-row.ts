@@ -14,7 +14,7 @@ import { bytes, clockTime, count, duration, visible } from "../ui/format";
 import { loadReplyForm } from "../ui/on-first-use";
 import { rawText } from "../ui/output-view";
 import { rewind } from "./actions";
-import { edits, exchangeOf, mayBeJson, ReplyDraft } from "./replies";
+import { edits, hasUnsentEdit, mayBeJson, toggleEdit } from "./replies";
 import type { Run } from "./run";
 import { explain, newInRequest, piece } from "./step-words";
 
@@ -82,6 +82,7 @@ class StepRow extends LitElement {
 
   override async willUpdate() {
     const { run, step } = this;
+    if (!edits.has(step.hash) && hasUnsentEdit(step)) toggleEdit(run, step);
     this.open ??= edits.has(step.hash);
     if (this.words === undefined && (this.open || (step.import === "infer" && mayBeJson(step.reply))))
       this.words = await explain(run, step, step, step.n);
@@ -139,13 +140,13 @@ class StepRow extends LitElement {
   }
 
   private rewinding(step: Step) {
-    const toggleEdit = () => {
-      if (!edits.delete(step.hash)) edits.set(step.hash, new ReplyDraft(exchangeOf(this.run, step)));
+    const toggle = () => {
+      toggleEdit(this.run, step);
       this.requestUpdate();
     };
     return html`
       <button title="Starts a new run that asks this again" @click=${() => rewind(this.run, step.n)}>Rewind to here</button>
-      <button @click=${toggleEdit}>${edits.has(step.hash) ? "Discard the edit" : "Rewind with an edited reply"}</button>`;
+      <button @click=${toggle}>${edits.has(step.hash) ? "Discard the edit" : "Rewind with an edited reply"}</button>`;
   }
 
   private editor({ n, hash }: Step) {

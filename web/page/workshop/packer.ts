@@ -66,7 +66,7 @@ export async function run() {
   if (earlierRun) draft.recall(earlierRun);
   const asksTheSame =
     draft.isOpen() && earlier?.isOpen() && asked(earlier.sheet.card) === asked(draft.sheet.card);
-  if (asksTheSame) draft.choices = earlier.choices?.copy(draft.sheet);
+  if (asksTheSame) draft.settings.takeOver(earlier.settings);
   earlierRun?.stop();
   worn = files;
   Object.assign(workshopScreen, { draft, run: undefined });

@@ -227,7 +227,7 @@ class WorkshopView extends Part {
         <p class="quiet">It runs sealed, like any other hermit. <a href="docs/workshop.html">How the workshop works</a></p>
       </section>`;
     return html`${run ? keyed(run, html`<run-view .run=${run}></run-view>`) : nothing}
-      ${keyed(draft, html`<consent-sheet .draft=${draft} .run=${run} .notes=${notes}></consent-sheet>`)}`;
+      ${keyed(run ?? draft, html`<consent-sheet .draft=${draft} .run=${run} .notes=${notes}></consent-sheet>`)}`;
   }
 }
 
