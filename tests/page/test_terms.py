@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.hermits import built
-from support.loopback import MockModel
+from support.model import MockModel
 from support.pages import (
     count_workers,
     drop_on,

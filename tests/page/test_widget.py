@@ -9,9 +9,10 @@ from playwright.sync_api import expect
 from support.hermits import ROOT, built
 from support.loopback import Reply, StaticHost
 from support.pages import (
-follow_up,     count_workers,
+    count_workers,
     drop_on,
     eventually,
+    follow_up,
     key_field,
     open_card,
     output,

@@ -84,7 +84,10 @@ test("another shell with the same id inherits nothing that lets it do more, and 
   own.setBudget({ infer_calls: 900, seconds: 5 });
   const other = new Settings({ ...first, card: { ...first.card, content_hash: "1".repeat(64) } });
   const { grants, approvals, budget } = other.options;
-  assert.deepEqual([grants.http_get, approvals, budget], [[], { infer: "ask" }, { infer_calls: 100, seconds: 5 }]);
+  assert.deepEqual(
+    [grants.http_get, approvals, budget],
+    [[], { infer: "ask" }, { infer_calls: 100, seconds: 5 }],
+  );
   other.setMode("infer", "allow");
   assert.equal(own.options.approvals.infer, "ask");
 });

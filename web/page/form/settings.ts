@@ -99,7 +99,12 @@ export class Settings {
 
   /** As the wearer named them, by import or host. Only a run's terms say which mode holds. */
   get modes() {
-    return new Map(Object.entries(recordOf(this.sheet).modes ?? this.earlier.approvals ?? {}));
+    const { modes } = recordOf(this.sheet);
+    // An Allow that is not among the wearer's modes has been taken back.
+    const earlier = Object.entries(this.earlier.approvals ?? {}).filter(
+      ([, mode]) => !modes || mode !== "allow",
+    );
+    return new Map([...earlier, ...Object.entries(modes ?? {})]);
   }
 
   /** A word on all web requests takes back each host's Allow. */

@@ -230,7 +230,7 @@ export class Run {
     Object.assign(this.show(kept.proof, kept), {
       ending: { status, exit_code, error },
       budget: terms.budget,
-      terms: terms.modes && terms,
+      terms: this.isElsewhere && terms.modes ? terms : undefined,
       parts,
       follows,
       warnings,
