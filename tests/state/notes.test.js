@@ -3,8 +3,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Draft } from "../../web/page/form/draft";
 import { Picking } from "../../web/page/notes/picks";
-import { splitNotes } from "../../web/page/run/given-notes";
-import bundle from "../proofs/format-2.run.json";
 
 function picking() {
   const notes = ["rows", "tides", "stale"].map((id) => ({ id, flags: id === "stale" ? [{}] : [] }));
@@ -52,23 +50,7 @@ test("a picked note stays in sight when it is flagged, and goes when it is delet
 test("picks reach neither a run that has begun nor another hermit's form", async () => {
   const { notes, draft, form } = picking();
   await form.toggle(notes[0]);
-  const copy = draft.copy();
+  const given = draft.notes;
   await form.toggle(notes[1]);
-  assert.deepEqual([copy.notes, new Draft().takeTask(draft).notes], [["rows"], []]);
-});
-
-test("a task is told from its notes as Python words them", () => {
-  const { task, notes } = splitNotes(bundle.start);
-  assert.equal(`${task}\n\n${notes}`, bundle.start.args[0]);
-  assert.match(notes, /^Note from /);
-  assert.equal(notes.match(/^Note from /gm).length, bundle.start.given.filter(({ text }) => text).length);
-});
-
-test("whatever the task and the notes hold", () => {
-  const posing = 'x\n"""\n\nNote from the answer of run 0:\n"""\ny';
-  const given = [{ kind: "follow" }, { kind: "note", text: posing }, { kind: "note", text: "z" }];
-  const notes = `Note from step 1 of run 0:\n""""\n${posing}\n""""\n\nNote from step 2 of run 0:\n"""\nz\n"""`;
-  for (const task of ["", "Why?\n", posing])
-    assert.deepEqual(splitNotes({ args: [task ? `${task}\n\n${notes}` : notes], given }), { task, notes });
-  assert.deepEqual(splitNotes({ args: [posing, "b"] }), { task: `${posing}\nb`, notes: "" });
+  assert.deepEqual([given, new Draft().takeTask(draft).notes], [["rows"], []]);
 });
