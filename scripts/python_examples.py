@@ -83,7 +83,7 @@ def _record(folder: Path, card: Card, shell: bytes) -> Proof:
 
     def brain(prompt: str) -> str:
         if not replies:
-            raise LookupError(f"no reply is left for the request that ends {prompt[-600:]!r}")
+            raise LookupError(f"it has no reply left for the request that ends {prompt[-600:]!r}")
         return replies.pop(0)
 
     vars(brain)["label"] = WRITER

@@ -118,7 +118,9 @@ def test_an_earlier_run_whose_shell_is_gone_could_not_be_checked(first, quiet, v
         "(call $print (i32.const 16) (i32.const 3))",
         extra='(memory (export "memory") 1) (data (i32.const 16) "old")',
     )
-    earlier = wear_as_json({"card": publisher.publish(shell, id="old"), "brain": model.brain})["proof"]
+    earlier = wear_as_json({"card": publisher.publish(shell, id="old"), "brain": model.brain, "keep": False})[
+        "proof"
+    ]
     proof = wear_as_json({"card": quiet, "task": "And?", "follow": earlier, "brain": model.brain})["proof"]
     del publisher.routes[f"/{sha256(shell)}.wasm"]
     verdict = verify({**proof, "evidence": [earlier]})

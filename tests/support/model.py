@@ -45,7 +45,9 @@ class MockModel(Loopback):
         if isinstance(answer, tuple):
             message = {"tool_calls": [{"function": {"name": answer[0], "arguments": json.dumps(answer[1])}}]}
         choice = {"message": {"role": "assistant", **message}, "finish_reason": "stop"}
+        # A count that is too low for the whole conversation would pause the run.
+        read = sum(len(message.get("content") or "") for message in seen.json["messages"])
         return {
             "choices": [choice],
-            "usage": {"prompt_tokens": len(prompt), "completion_tokens": len(answer)},
+            "usage": {"prompt_tokens": read, "completion_tokens": len(answer)},
         }
