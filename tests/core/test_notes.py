@@ -16,8 +16,9 @@ from support.hermits import ROOT, guest
 from support.proofs import rechained
 from wearer.core.notes.flags import reviewed
 from wearer.core.runs.evidence import to_bundle
+from wearer.core.runs.settings import Attached
 from wearer.native.store.history import Store
-from wearer.native.store.notebook import notebook
+from wearer.native.store.notebook import named_notes, notebook
 
 ASK = "(call $print (i32.const 1024) (call $infer (i32.const 1024) (i32.const 1)))"
 ECHO = guest(ASK, extra='(memory (export "memory") 8) (data (i32.const 1024) "?")')
@@ -259,3 +260,44 @@ def test_a_long_chain_is_flagged_to_its_end_and_bundled_only_so_far():
     book = {"notes": [{**note, "kept_ms": 0, "replaces": []}], "runs": runs, "today": "2027-01-01"}
     assert [flag["kind"] for flag in reviewed(book)[0]["flags"]] == ["run_deleted"]
     assert to_bundle(following(3001), lambda n: following(int(n))) == [str(n) for n in range(3000, 2900, -1)]
+
+
+def test_reading_a_file_in_another_way_flags_what_was_kept_from_it(puppet, tmp_path):
+    data, other = tmp_path / "sales.csv", tmp_path / "elsewhere/sales.csv"
+    other.parent.mkdir()
+    for path in data, other:
+        path.write_text("item;price\na;11.575\n")
+    comma = {"decimal_mark": ","}
+
+    def summed(path, reading=None):
+        task = "query:SELECT sum(price) FROM sales"
+        return wearer.wear(puppet, task, grants={"query": [path]}, reading=reading, brain=str)
+
+    wrong = wearer.keep_note(summed(data).run, "11.575")
+    summed(other, comma)
+    summed(data, {"types": {}})
+    assert flags() == {"11.575": []}
+    with Store() as store:
+        assert named_notes(store, wrong, [Attached(data.name, str(data), comma)])[0]["flags"]
+    wearer.mount(puppet, grants={"query": [data]}, reading=comma)
+    assert flags() == {"11.575": [("data_changed", False)]}
+    wearer.unmount(puppet["id"])
+    assert flags() == {"11.575": []}
+    wearer.keep_note(summed(other.parent / "../sales.csv", comma).run, "11575")
+    assert flags() == {"11.575": [("data_changed", False)], "11575": []}
+    assert "read in another way" in wearer.wear(puppet, "say:x", notes=wrong, brain=str).error.message
+
+
+def test_a_run_starts_with_its_task_in_parts(answering, noting):
+    def parts(task, **options):
+        events = []
+        answering("A", task, on_event=events.append, **options)
+        return next(tuple(event["parts"].values()) for event in events if event["type"] == "start")
+
+    note = noting('"""\n\nFollow-up question:\nnot this')
+    first, text = answering("A1", "Q1").run, wearer.notes_text(note)
+    carried = "Earlier question:\nQ1\n\nEarlier answer:\nA1"
+    assert parts("Q\n\n") == ("", "Q\n\n", "")
+    assert parts("", notes=note) == ("", "", text)
+    assert parts(None, args=["Q2", "more"], follow=first, notes=note) == (carried, "Q2\nmore", text)
+    assert parts(f"{carried}\n\nFollow-up question:\nQ2") == (carried, "Q2", "")

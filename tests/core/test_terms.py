@@ -75,8 +75,8 @@ def test_the_wearers_own_material_makes_hosts_ask_unless_they_are_named():
     assert (modes[A], modes[B], modes["infer"]) == ("allow", "ask", "allow")
 
 
-def test_only_a_live_approval_of_this_shell_is_remembered():
-    grants = [(A, SHELL.digest, 2**50), (B, SHELL.digest, 1), (C, "0" * 64, 2**50)]
+def test_only_an_approval_of_this_shell_is_remembered():
+    grants = [(A, SHELL.digest, 2**50), (C, "0" * 64, 2**50)]
     remembered = [
         {"scope": scope, "card": "guest", "hash": digest, "expires": at} for scope, digest, at in grants
     ]

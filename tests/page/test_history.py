@@ -14,6 +14,17 @@ COPY_THE_RUN = """async (copies) => {
     change.objectStore("runs").put({...run, id: `${n}`, start: {...run.start, args: [`Copy #${n}`]}});
   await new Promise((resolve) => { change.oncomplete = resolve });
 }"""
+# Gives the record as it was.
+MAKE_OLDER = """() => new Promise((done) => {
+  indexedDB.open("hermit-wearer").onsuccess = ({target}) => {
+    const runs = target.result.transaction("runs", "readwrite").objectStore("runs");
+    runs.getAll().onsuccess = ({target: {result: [record]}}) => {
+      const {spans, warnings, ...older} = record;
+      runs.put(older);
+      runs.transaction.oncomplete = () => done(JSON.stringify(record));
+    };
+  };
+})"""
 
 
 def delete(page, task):
@@ -99,3 +110,45 @@ def test_a_long_history_is_listed_whole_and_typing_reads_none_of_it_again(api, s
     api.evaluate("IDBObjectStore.prototype.getAll = () => new Promise(() => {}); 0")
     api.get_by_role("searchbox").fill("#299 COPY")
     expect(api.locator(".task")).to_have_text(["Copy #299"])
+
+
+def test_a_record_holds_its_task_once_and_an_older_one_is_read_once(api, site):
+    carried = "Earlier question:\nWhy 🦀?\n\nEarlier answer:\nSo."
+    parts = {"carried": carried, "question": "And then?", "notes": ""}
+    asked = {"card": "hello", "task": f"{carried}\n\nFollow-up question:\nAnd then?", "warnings": ["Cut."]}
+    proof = api.evaluate("(asked) => wearer.wear({...asked, brain: () => 'Yes.'})", asked)["proof"]
+    [run] = api.evaluate("wearer.runs()")
+    assert (run["parts"], run["warnings"]) == (parts, ["Cut."])
+    assert api.evaluate("(proof) => wearer.readProof(proof)", proof)["parts"] == parts
+    assert api.evaluate(MAKE_OLDER).count("And then?") == 1
+    assert api.evaluate("wearer.runs()")[0]["parts"]["question"] == asked["task"]
+    api.goto(f"{site}/#history")
+    expect(api.locator(".task")).to_have_text("And then?")
+    expect(api.locator(".turn")).to_contain_text("Cut.")
+    open_api(api, site).evaluate("window.Worker = undefined")
+    assert api.evaluate("(id) => wearer.openRun(id)", run["id"])["parts"] == parts
+
+
+def test_history_and_notes_follow_what_another_tab_does(api, context, site):
+    history, notes = context.new_page(), context.new_page()
+    history.goto(f"{site}/#history")
+    notes.goto(f"{site}/#notes")
+    expect(history.get_by_text("No runs yet")).to_be_visible()
+    expect(notes.get_by_text("No notes yet")).to_be_visible()
+    api.evaluate(
+        """() => {
+      const reply = new Promise((resolve) => { window.answer = resolve });
+      window.worn = wearer.wear({card: "hello", task: "When?", brain: () => reply});
+    }"""
+    )
+    expect(history.locator(".turn .badge")).to_have_text("Unfinished")
+    [run] = api.evaluate("answer('At six.'), worn.then(() => wearer.runs())")
+    expect(history.locator(".turn .badge")).to_have_text("Done")
+    note = api.evaluate("(id) => wearer.keepNote(id)", run["id"])
+    expect(notes.get_by_role("link", name="Open its run")).to_be_visible()
+    api.evaluate("(id) => wearer.deleteRun(id)", run["id"])
+    expect(history.get_by_text("No runs yet")).to_be_visible()
+    expect(notes.locator("notes-view")).to_contain_text("was deleted")
+    expect(notes.get_by_role("link", name="Open its run")).to_have_count(0)
+    api.evaluate("(note) => wearer.deleteNote(note)", note)
+    expect(notes.get_by_text("No notes yet")).to_be_visible()

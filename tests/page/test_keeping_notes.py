@@ -215,3 +215,22 @@ def test_the_api_keeps_flags_and_refuses_notes_and_a_frame_gets_none(api, site):
     expect(api.get_by_role("dialog")).to_contain_text("From step 1 of hello")
     kept = api.evaluate("import('./wearer.js').then(({listNotes}) => listNotes())")
     assert kept[0]["replaces"] == [note["id"] for note in kept if note["text"] == "High"]
+
+
+def test_correcting_how_a_file_is_read_flags_its_note_even_after_a_reload(page, site, model):
+    open_card(page, site, "data-profiler", "What is the price?")
+    attach(page, b"item;price\na;11.575\n")
+    wear_it(page)
+    expect(status(page)).to_have_text("Done")
+    page.evaluate("import('./wearer.js').then(async ({keepNote, runs}) => keepNote((await runs())[0].id))")
+    offers = page.locator("note-picker").get_by_role("checkbox")
+    page.get_by_label("Task", exact=True).fill("The price again")
+    expect(offers).to_have_count(1)
+    mark = page.get_by_label("Decimal mark")
+    mark.evaluate("(control) => { control.closest('details').open = true }")
+    mark.select_option(",")
+    expect(page.locator("note-picker")).to_contain_text("Not offered: 1 flagged note")
+    expect(offers).to_have_count(0)
+    page.get_by_role("link", name="Notes").click()
+    page.reload()
+    expect(page.locator("notes-view")).to_contain_text("has since been read in another way")

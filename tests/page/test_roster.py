@@ -148,3 +148,30 @@ def test_after_a_reload_in_mid_run_embed_and_mount_have_the_whole_card(page, sit
     [entry] = open_api(page, site).evaluate("wearer.roster({refresh: true})")
     assert card.items() <= entry["card"].items()
     assert (entry["source"], entry["lastCheck"]["result"]) == (address, "unchanged")
+
+
+def test_a_failed_mount_is_told_only_of_its_hermit_and_every_tab_follows_the_roster(
+    page, context, site, publisher
+):
+    publisher.publish(saying("old"))
+    other = context.new_page()
+    other.goto(f"{site}/#roster")
+    open_card(page, site, "guest")
+    page.evaluate(
+        "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }; 0"
+    )
+    page.get_by_role("button", name="Mount").click()
+    trouble = page.get_by_text("nothing can be mounted")
+    expect(trouble).to_be_visible()
+    page.get_by_role("search").get_by_role("textbox").fill("hello")
+    page.get_by_role("search").get_by_role("textbox").press("Enter")
+    expect(page.locator("#hermit-name")).to_have_text("hello")
+    expect(trouble).to_have_count(0)
+
+    other.evaluate("import('./wearer.js').then(({mount}) => mount('hello'))")
+    expect(page.get_by_role("link", name="Mounted")).to_be_visible()
+    other.get_by_role("button", name="Unmount").click()
+    expect(page.get_by_role("button", name="Mount")).to_be_visible()
+    page.reload()
+    page.get_by_role("button", name="Mount").click()
+    expect(other.locator(".entries strong")).to_have_text("hello")

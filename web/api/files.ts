@@ -1,14 +1,6 @@
 /** Tells Python about attached files without reading them. */
 
-import type { AttachedFile, DataFile } from "./shapes";
-
-/** By name, what this page last attached. It tells whether the data behind a note has changed. */
-export const lastAttached = new Map<string, { files: DataFile[]; at: number }>();
-
-export function recordAttached(all: DataFile[]) {
-  for (const { name } of all)
-    lastAttached.set(name, { files: all.filter((file) => file.name === name), at: Date.now() });
-}
+import type { AttachedFile } from "./shapes";
 
 const ids = new WeakMap<File, number>();
 let nextId = 0;

@@ -1,8 +1,9 @@
 /** Everything that can be learned about a hermit without running it. These reject with a WearerError. */
 
-import { describeFiles, recordAttached } from "./files";
+import { describeFiles } from "./files";
 import { named, perform } from "./perform";
 import { throughRoster } from "./storage/mounts";
+import { recordAttached } from "./storage/sightings";
 import type { Endpoint, Naming, Watching, WearOptions } from "./types";
 
 /** Takes an id, a card's URL, card JSON or words. With no text, lists this site's hermits. */
@@ -31,7 +32,7 @@ export async function attach(files: File[], options: Watching & Pick<WearOptions
     { files: describeFiles(files), reading: options.reading },
     { ...options, grants: { query: files } },
   );
-  recordAttached(preview.files);
+  await recordAttached(preview.files);
   return preview;
 }
 

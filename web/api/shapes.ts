@@ -829,7 +829,7 @@ export interface KnownRun {
   /** From its start. */
   datasets: DataFile[];
   warnings?: string[];
-  /** Those at hand today, which are matched by name. */
+  /** As they are, and are read, today. Matched by name. */
   files_now?: DataFile[];
   /** It was checked again, and does not verify. */
   refuted?: boolean;
@@ -1259,11 +1259,24 @@ export interface TaskInput {
   task: string;
 }
 
+export interface Citing {
+  /** For each run at hand, by its fingerprint. */
+  given_to: Record<string, Citation[]>;
+}
+
+/** Gives the fingerprints of these runs, and of all that they rest on. */
+export interface BehindInput {
+  /** For each run at hand, by its fingerprint. */
+  given_to: Record<string, Citation[]>;
+  cited: string[];
+}
+
 /** Gives the fingerprints of the runs to put in a proof's `evidence`. */
 export interface EvidenceInput {
+  /** For each run at hand, by its fingerprint. */
+  given_to: Record<string, Citation[]>;
   /** From the proof's start. */
   given: Citation[];
-  runs: KnownRun[];
 }
 
 export interface StartInput {
@@ -1361,6 +1374,7 @@ export interface Operations {
   keep_note: { input: KeepNoteInput; result: Note };
   notes: { input: NotesInput; result: Note[] };
   whole_task: { input: TaskInput; result: string };
+  runs_behind: { input: BehindInput; result: string[] };
   evidence: { input: EvidenceInput; result: string[] };
   recheck: { input: RecheckInput; result: Recheck };
   tools: { input: ToolsInput; result: ToolDeclaration[] };

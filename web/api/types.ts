@@ -165,7 +165,8 @@ export interface KeptRun
 
 /** What has changed in this browser's storage. */
 export interface StoredChange {
-  what: "run" | "mount" | "note";
+  /** `step`: a run has only gone on. `file`: one that a run has read was attached again, and `id` is its name. */
+  what: "run" | "step" | "mount" | "note" | "file";
   id: string;
 }
 

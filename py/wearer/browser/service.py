@@ -26,7 +26,7 @@ from wearer.core.policy.budget import read_budget
 from wearer.core.policy.consent import describe, stated_price
 from wearer.core.ports import Need, Ports
 from wearer.core.runs.citations import parts_of
-from wearer.core.runs.evidence import to_bundle
+from wearer.core.runs.evidence import runs_behind, to_bundle
 from wearer.core.runs.export import exportable
 from wearer.core.runs.journal import Journal
 from wearer.core.runs.request import Request, read_request, read_task
@@ -113,7 +113,8 @@ class Service:
             "keep_note": self.op_keep_note,
             "notes": self.op_notes,
             "whole_task": lambda given: read_task(given).args[0],
-            "evidence": _evidence,
+            "runs_behind": lambda given: list(runs_behind(given["cited"], given["given_to"].get)),
+            "evidence": lambda given: to_bundle(given["given"], given["given_to"].get),
             "recheck": self.op_recheck,
             "tools": self.op_tools,
         }
@@ -329,10 +330,6 @@ def _earlier(journal: Journal, stored: op.Stored | None) -> Earlier:
         return Earlier(journal)
     journal.private = {notes["n"]: notes for notes in stored["notes"]}
     return Earlier(journal, Settings(private=stored["private"]), stored["warnings"])
-
-
-def _evidence(given: op.EvidenceInput) -> list[str]:
-    return to_bundle(given["given"], {run["fingerprint"]: run["given"] for run in given["runs"]}.get)
 
 
 def _ending(run: Run, outcome: Outcome) -> op.Ending:

@@ -1,19 +1,19 @@
 /** What this browser knows today of the runs that notes cite. */
 
-import { lastAttached } from "../files";
+import { perform } from "../perform";
 import { readProof } from "../runs/verify";
 import type { KnownRun } from "../shapes";
 import { readRun, runs } from "../storage/history";
+import { lastSeen } from "../storage/sightings";
 import type { DataFile, Note, RunSummary } from "../types";
 
 /** By a record's id and the time of its last write. */
 const soundness = new Map<string, string[] | undefined>();
 
-export const endedRuns = async () => (await runs()).filter(({ fingerprint, head }) => fingerprint !== head);
+export const hasEnded = ({ fingerprint, head }: RunSummary) => fingerprint !== head;
 
-export function known({ fingerprint, start }: Pick<RunSummary, "fingerprint" | "start">): KnownRun {
-  return { fingerprint, given: start.given ?? [], datasets: start.datasets };
-}
+export const givenTo = (all: Pick<RunSummary, "fingerprint" | "start">[]) =>
+  Object.fromEntries(all.map(({ fingerprint, start }) => [fingerprint, start.given ?? []]));
 
 /** It was replayed when its note was kept, so it verifies still if its chain is whole. Only then has it warnings. */
 async function warningsIfSound({ id, updated, terms }: RunSummary) {
@@ -26,41 +26,22 @@ async function warningsIfSound({ id, updated, terms }: RunSummary) {
   return soundness.get(key);
 }
 
-/** A page cannot look at a disk, so a name stands for the file that was last seen under it. */
-function filesNow(stored: RunSummary[], atHand: DataFile[]) {
-  const sightings = [
-    ...stored.map(({ start }) => ({ files: start.datasets, at: start.started_ms })),
-    ...lastAttached.values(),
-  ].sort((a, b) => a.at - b.at);
-  const byName = new Map<string, DataFile[]>();
-  for (const { files } of [...sightings, { files: atHand }])
-    for (const { name } of files)
-      byName.set(
-        name,
-        files.filter((file) => file.name === name),
-      );
-  return byName;
+async function known(run: RunSummary, files: Map<string, DataFile[]>): Promise<KnownRun> {
+  const { fingerprint } = run;
+  const { given = [], datasets } = run.start;
+  const warnings = await warningsIfSound(run);
+  if (!warnings) return { fingerprint, given: [], datasets: [], refuted: true };
+  const files_now = datasets.flatMap(({ name }) => files.get(name) ?? []);
+  return { fingerprint, given, datasets, warnings, files_now };
 }
 
 export async function runsBehind(notes: Note[], atHand: DataFile[] = []) {
-  const stored = await endedRuns();
-  const byFingerprint = new Map(stored.map((run) => [run.fingerprint, run]));
-  const files = filesNow(stored, atHand);
-  const cited = new Set(notes.map(({ fingerprint }) => fingerprint));
+  const stored = await runs();
+  const [ended, files] = [stored.filter(hasEnded), lastSeen(stored, atHand)];
+  const cited = notes.map(({ fingerprint }) => fingerprint);
+  const behind = new Set(await perform("runs_behind", { cited, given_to: givenTo(ended) }, {}));
   const found: KnownRun[] = [];
-  // It grows on the way.
-  for (const fingerprint of cited) {
-    const run = byFingerprint.get(fingerprint);
-    if (!run) continue;
-    const warnings = await warningsIfSound(run);
-    if (warnings) {
-      found.push({
-        ...known(run),
-        warnings,
-        files_now: run.start.datasets.flatMap(({ name }) => files.get(name) ?? []),
-      });
-      for (const each of run.start.given ?? []) cited.add(each.fingerprint);
-    } else found.push({ fingerprint, given: [], datasets: [], refuted: true });
-  }
+  // One at a time, as each may need the worker.
+  for (const run of ended) if (behind.delete(run.fingerprint)) found.push(await known(run, files));
   return found;
 }

@@ -9,11 +9,12 @@ import { verify } from "../runs/verify";
 import type { NotesInput } from "../shapes";
 import { announce } from "../storage/changes";
 import { database } from "../storage/database";
-import { readRun } from "../storage/history";
+import { readRun, runs } from "../storage/history";
 import type { Bundle, KeepNoteOptions, Note, NoteName, Proof, ReviewOptions, WearOptions } from "../types";
-import { endedRuns, known, runsBehind } from "./known-runs";
+import { givenTo, hasEnded, runsBehind } from "./known-runs";
 
 const stored = async () => (await database()).getAll("notes");
+const endedRuns = async () => (await runs()).filter(hasEnded);
 
 /** The wearer's own date. */
 function today() {
@@ -95,7 +96,7 @@ export async function bundled({ evidence: held = [], ...proof }: Bundle): Promis
   if (!given) return proof;
   const ended = await endedRuns();
   const evidence: Proof[] = [];
-  for (const wanted of await perform("evidence", { given, runs: [...ended, ...held].map(known) }, {})) {
+  for (const wanted of await perform("evidence", { given, given_to: givenTo([...ended, ...held]) }, {})) {
     const isWanted = ({ fingerprint }: { fingerprint: string }) => fingerprint === wanted;
     const earlier = held.find(isWanted) ?? (await readRun(ended.find(isWanted)?.id ?? ""))?.run.proof;
     if (earlier) evidence.push(earlier);

@@ -17,7 +17,8 @@ async function completed({ id, head, start, terms, ...held }: RunRecord, steps: 
     () => undefined,
   );
   warnings = await warningsOf(steps, terms.warnings);
-  await saveReading(await database(), { id, head, spans, warnings }).catch(() => {});
+  if (spans && !warnings.includes(UNREAD))
+    await saveReading(await database(), { id, head, spans, warnings }).catch(() => {});
   return { spans, warnings };
 }
 

@@ -88,7 +88,7 @@ export class RunWriter {
     this.queue(async () => {
       this.isQueued = false;
       while (!(await saveRun(await database(), this.update()))) this.id = randomId();
-      announce("run", this.id as string);
+      announce(this.result || this.announced !== this.id ? "run" : "step", this.id as string);
       // Only now, so that an address with this id never leads to nothing.
       if (this.announced !== this.id) this.tell({ type: "kept", id: this.id as string });
       this.announced = this.id;

@@ -6,16 +6,16 @@ import { type Note, notesRestingOn, openRun, type RunSummary, storageTrouble } f
 import { show } from "../app/screen";
 import { storedScreen } from "../app/screens";
 import { answerWarnings } from "../run/answer-warnings";
-import { splitTask } from "../run/follow-up";
-import { splitNotes } from "../run/given-notes";
 import { STATUS_WORDS } from "../run/run-view";
 import { clipped, count, visible, when } from "../ui/format";
 import { edit, Part, warning } from "../ui/part";
 import { shellMark } from "../ui/shell-mark";
-import { type Listing, listHistory, liveHere, matchingThreads, stopAndDelete, warningsOf } from "./history";
+import { watchStorage } from "../ui/storage-watch";
+import { complete, type Listing, listHistory, liveHere, matchingThreads, stopAndDelete } from "./history";
+import { isFollowUp } from "./threads";
 
 const PAGE = 50;
-// Neither storage nor a lock says when another tab changes it.
+// Nothing says when a lock is let go, as when its tab is closed.
 const LOOK_AGAIN_MS = 1500;
 
 function restingNotes(notes: Note[] | "unknown" = []) {
@@ -35,26 +35,33 @@ class HistoryView extends Part {
   private resting?: Note[] | "unknown";
   private shown = PAGE;
   private latest = 0;
+  private drawn = 0;
   private timer?: number;
+
+  constructor() {
+    super();
+    watchStorage(this, ["run", "step"], () => this.load());
+  }
 
   override connectedCallback() {
     super.connectedCallback();
     this.load();
   }
 
-  /** Only the newest call counts, as an older one can finish later. */
+  /** An older call can finish later, and then does not count. */
   private async load() {
     const mine = ++this.latest;
-    clearTimeout(this.timer);
     const outcome = await listHistory().then(
       (listing) => ({ listing, trouble: undefined }),
       (error) => ({
         trouble: `${storageTrouble(error)}, so no runs are kept. You can still export each run when it ends.`,
       }),
     );
-    if (mine !== this.latest) return;
-    Object.assign(this, outcome);
-    this.timer = setTimeout(() => this.isConnected && this.load(), LOOK_AGAIN_MS);
+    if (mine < this.drawn) return;
+    Object.assign(this, outcome, { drawn: mine });
+    clearTimeout(this.timer);
+    if (this.listing?.locked.size)
+      this.timer = setTimeout(() => this.isConnected && this.load(), LOOK_AGAIN_MS);
     this.requestUpdate();
   }
 
@@ -102,14 +109,16 @@ class HistoryView extends Part {
   }
 
   private turn(run: RunSummary) {
-    const { id, start, steps, updated, gist, follows } = run;
+    const { id, start, steps, updated, gist, parts, warnings = [] } = run;
+    const follows = isFollowUp(run);
     const here = liveHere(id);
     const status = here ? "running" : this.listing?.locked.has(id) ? "elsewhere" : run.status;
-    return html`<div class="turn" ?data-follows=${Boolean(follows)}>
+    if (status === run.status) complete(run);
+    return html`<div class="turn" ?data-follows=${follows}>
       <div>
-        <p class="task">${clipped(splitTask(splitNotes(start).task).newest, 160) || "No task"}</p>
+        <p class="task">${clipped(parts.question, 160) || "No task"}</p>
         ${gist.trim() ? html`<p class="gist quiet">${clipped(gist, 160)}</p>` : nothing}
-        ${answerWarnings(warningsOf(run))}
+        ${gist.trim() ? answerWarnings(warnings) : nothing}
         <p class="quiet"><span class="badge ${here?.needsWearer ? "paused" : status}">${here?.needsWearer ? "Waiting for you" : STATUS_WORDS[status]}</span>
           ${follows ? "Follow-up · " : ""}${when(updated)} · ${count(steps, "step")}${start.origin ? ` · rewound at step ${start.origin.step}` : ""}</p>
       </div>

@@ -33,22 +33,15 @@ export function matchingThreads({ threads }: Listing, words: string) {
   return threads.filter((thread) => thread.some(matches));
 }
 
-const warned = new Map<string, string[]>();
-let reading = Promise.resolve();
+const opened = new Set<string>();
+let reading: Promise<unknown> = Promise.resolve();
 
-/** Empty until the run has been read, as they follow from its steps. One is read at a time, as each may be large. */
-export function warningsOf({ id, updated, gist }: RunSummary) {
+/** Opening a run stores what its record lacks. One is read at a time, as each may be large. */
+export function complete({ id, updated, warnings }: RunSummary) {
   const key = `${id} ${updated}`;
-  if (gist.trim() && !warned.has(key)) {
-    warned.set(key, []);
-    reading = reading.then(async () => {
-      const warnings = (await openRun(id).catch(() => undefined))?.warnings;
-      if (!warnings?.length) return;
-      warned.set(key, warnings);
-      changed();
-    });
-  }
-  return warned.get(key) ?? [];
+  if (warnings || opened.has(key)) return;
+  opened.add(key);
+  reading = reading.then(() => openRun(id)).catch(() => {});
 }
 
 function stopped(run: Run) {

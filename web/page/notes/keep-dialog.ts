@@ -11,7 +11,6 @@ import { rawText } from "../ui/output-view";
 import { edit, failure, Part, submit } from "../ui/part";
 import { cautionsOf, gistOf, sourceOf } from "./note-words";
 import { troubleOf } from "./notes-view";
-import { notesKept } from "./picks";
 
 class KeepDialog extends Part {
   declare run: Run;
@@ -44,7 +43,6 @@ class KeepDialog extends Part {
     try {
       const asked = { step, passage: passage.trim() ? passage : null, until: until || null, replaces };
       this.kept = await keepNote(run.id as string, { ...asked, signal: this.closed.signal });
-      notesKept.count++;
     } catch (error) {
       this.problem = troubleOf(error);
     }

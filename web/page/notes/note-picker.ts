@@ -8,8 +8,9 @@ import type { Draft } from "../form/draft";
 import { count, visible } from "../ui/format";
 import { rawText } from "../ui/output-view";
 import { edit, failure, Part } from "../ui/part";
+import { watchStorage } from "../ui/storage-watch";
 import { cautionsOf, gistOf, sourceOf } from "./note-words";
-import { notesKept, Picking } from "./picks";
+import { Picking } from "./picks";
 
 const TYPING_MS = 600;
 
@@ -20,12 +21,21 @@ class NotePicker extends Part {
   private picking!: Picking;
   private lookedAt?: unknown[];
   private timer?: number;
+  private storedChanges = 0;
+
+  constructor() {
+    super();
+    watchStorage(this, ["run", "note", "file"], () => {
+      this.storedChanges++;
+      this.requestUpdate();
+    });
+  }
 
   override willUpdate() {
     const { draft, isLive, lookedAt } = this;
     this.picking ??= new Picking(draft);
     const isLoading = draft.settings?.data.isLoading;
-    const now = [draft.task, draft.settings?.data.preview, notesKept.count, isLive, isLoading];
+    const now = [draft.task, draft.settings?.data.preview, this.storedChanges, isLive, isLoading];
     if (now.every((each, n) => lookedAt && each === lookedAt[n])) return;
     this.lookedAt = now;
     clearTimeout(this.timer);

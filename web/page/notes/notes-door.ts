@@ -2,7 +2,7 @@
 
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { countNotes } from "../../wearer";
+import { countNotes, onStored } from "../../wearer";
 import type { OpenDraft } from "../form/draft";
 import type { Run } from "../run/run";
 import { notLoaded, onFirstUse } from "../ui/on-first-use";
@@ -16,6 +16,8 @@ export const notesDoor = onFirstUse("notes", load, html`<notes-view></notes-view
 /** It is an empty element until its code has come. */
 export function notePicker(draft: OpenDraft, isLive: boolean) {
   if (window !== top) return nothing;
+  // The first note may be kept in another tab.
+  if (!looked) onStored(({ what }) => what === "note" && load().catch(() => {}));
   if (looked !== draft)
     countNotes()
       .then((count) => (count ? load() : undefined))

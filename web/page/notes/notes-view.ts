@@ -8,6 +8,7 @@ import { clipped, visible } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
 import { rawText } from "../ui/output-view";
 import { edit, failure, follow, Part } from "../ui/part";
+import { watchStorage } from "../ui/storage-watch";
 import { cautionsOf, sourceOf } from "./note-words";
 
 const SHORT = 400;
@@ -21,14 +22,26 @@ class NotesView extends Part {
   private runIds = new Map<string, string>();
   private problem = "";
   private confirming?: string;
+  private loading = Promise.resolve();
+
+  constructor() {
+    super();
+    watchStorage(this, ["run", "note", "file"], () => this.load());
+  }
 
   override firstUpdated() {
     this.load();
   }
 
-  private async load(first?: Promise<unknown>) {
+  /** One at a time, so that the last look is the one on show. */
+  private load(first?: () => Promise<unknown>) {
+    this.loading = this.loading.then(() => this.look(first));
+    return this.loading;
+  }
+
+  private async look(first?: () => Promise<unknown>) {
     try {
-      await first;
+      await first?.();
       this.runIds = new Map((await runs()).map(({ fingerprint, id }) => [fingerprint, id]));
       this.notes = await listNotes();
       this.problem = "";
@@ -39,7 +52,7 @@ class NotesView extends Part {
   }
 
   private async delete(note: Note) {
-    await this.load(deleteNote(note));
+    await this.load(() => deleteNote(note));
     this.querySelector("h1")?.focus({ preventScroll: true });
   }
 

@@ -4,9 +4,6 @@ import { listNotes, type Note, notesText, problemOf, searchNotes } from "../../w
 import type { Draft } from "../form/draft";
 import { changed } from "../ui/changes";
 
-/** Goes up when this tab keeps a note. */
-export const notesKept = { count: 0 };
-
 export class Picking {
   all: Note[] = [];
   /** Exactly what goes after the task. It is empty until Python has worded the present picks. */

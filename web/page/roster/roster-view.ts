@@ -39,6 +39,9 @@ function lastResult({ lastCheck }: Mounted) {
 }
 
 class RosterView extends Part {
+  private problem?: string;
+  private busy = 0;
+
   /** Another tab can remember or revoke an approval. */
   override connectedCallback() {
     super.connectedCallback();
@@ -51,15 +54,23 @@ class RosterView extends Part {
   }
 
   override firstUpdated() {
-    changeRoster(roster);
+    this.change(roster);
+  }
+
+  private async change(work: () => Promise<unknown>) {
+    Object.assign(this, { problem: undefined, busy: this.busy + 1 });
+    this.requestUpdate();
+    this.problem = (await changeRoster(work)) ?? this.problem;
+    this.busy--;
+    this.requestUpdate();
   }
 
   override render() {
-    const { entries, problem, busy } = mounted;
+    const [{ entries }, { problem, busy }] = [mounted, this];
     const grants = rememberedGrants();
     return html`
       <div class="row spread"><h1>Roster</h1>
-        ${entries.length ? html`<button @click=${() => changeRoster(() => roster({ refresh: true }))}>Check for changes</button>` : nothing}</div>
+        ${entries.length ? html`<button @click=${() => this.change(() => roster({ refresh: true }))}>Check for changes</button>` : nothing}</div>
       <p class="quiet">Your roster is the hermits that you keep. To <i>mount</i> one is to store its file in this browser. It then runs even when its publisher's site is down, and never changes until you say so.</p>
       ${problem ? failure(problem) : nothing}
       ${busy && entries.length ? loadProgress("Checking") : nothing}
@@ -84,7 +95,7 @@ class RosterView extends Part {
       </div>
       <div class="row">
         <button @click=${open}>Open</button>
-        <button class="danger" @click=${() => changeRoster(() => unmount(id))}>Unmount</button>
+        <button class="danger" @click=${() => this.change(() => unmount(id))}>Unmount</button>
       </div>
       ${update ? this.changes(update, ttl) : nothing}
     </li>`;
@@ -97,7 +108,7 @@ class RosterView extends Part {
         ({ field, before, after }) =>
           html`<dt>${FIELDS[field] ?? field}</dt><dd>was ${clipped(before, 2000)}<br><strong>now ${clipped(after, 2000)}</strong></dd>`,
       )}</dl>
-      <button @click=${() => changeRoster(() => mount({ card, source, ttl }))}>Mount the new shell</button>
+      <button @click=${() => this.change(() => mount({ card, source, ttl }))}>Mount the new shell</button>
     </div>`;
   }
 

@@ -4,6 +4,7 @@ from graphlib import TopologicalSorter
 from typing import NamedTuple, get_args
 
 from wearer.core.notes.excerpts import note_id
+from wearer.core.shapes.hermits import DataFile
 from wearer.core.shapes.notes import Flag, FlagKind, KnownRun, Note, Notebook
 from wearer.core.shapes.records import Excerpt
 from wearer.errors import quoted
@@ -77,16 +78,28 @@ class _Faults:
         name = run["fingerprint"]
         if run.get("refuted"):
             return {_Fault("unverified", name, f"run {name[:12]} no longer verifies")}
-        now = run.get("files_now", [])
-        names, hashes = {file["name"] for file in now}, {file["sha256"] for file in now}
-        faults = {
-            _Fault("data_changed", name, f"file {quoted(file['name'])} has changed since it was read")
-            for file in run["datasets"]
-            if file["name"] in names and file["sha256"] not in hashes
-        }
+        changes = (_change(file, run.get("files_now", [])) for file in run["datasets"])
+        faults = {_Fault("data_changed", name, words) for words in changes if words}
         for each in run["given"]:
             faults |= self.of_note(each) if each["kind"] == "note" else self._behind(each["fingerprint"])
         return faults
+
+
+def _change(read: DataFile, now: list[DataFile]) -> str | None:
+    if all(file["name"] != read["name"] for file in now):
+        return None
+    readings = [_chosen(file.get("reading", {})) for file in now if file["sha256"] == read["sha256"]]
+    if _chosen(read.get("reading", {})) in readings:
+        return None
+    what = "has since been read in another way" if readings else "has changed since it was read"
+    return f"file {quoted(read['name'])} {what}"
+
+
+def _chosen(reading: object) -> object:
+    """Without the empty groups that a choice leaves when it is taken back."""
+    if not isinstance(reading, dict):
+        return reading
+    return {name: chosen for name, value in reading.items() if (chosen := _chosen(value)) != {}}
 
 
 def _deleted(fingerprint: str) -> _Fault:

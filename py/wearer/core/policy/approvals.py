@@ -5,7 +5,6 @@ from typing import NamedTuple, get_args
 
 from wearer.core.cards.card import Card
 from wearer.core.policy.grants import Host, wearers_host
-from wearer.core.ports import now_ms
 from wearer.core.shapes.hermits import Capability
 from wearer.core.shapes.needs import Ask
 from wearer.core.shapes.options import Mode, RememberedGrant
@@ -63,9 +62,8 @@ def scopes_of(
 
 
 def still_remembered(grants: Sequence[RememberedGrant], card: Card) -> dict[str, int]:
-    """For each scope, until when."""
-    own = (grant for grant in grants if grant["hash"] == card.content_hash)
-    return {grant["scope"]: grant["expires"] for grant in own if grant["expires"] > now_ms()}
+    """For each scope, until when. The host that stores them gives only those that have not run out."""
+    return {grant["scope"]: grant["expires"] for grant in grants if grant["hash"] == card.content_hash}
 
 
 class Approvals:

@@ -1,6 +1,7 @@
 """The earlier runs behind a proof: which ones a bundle takes, and the verdict on the whole chain."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from wearer.core.cards.card import Card
 from wearer.core.runs.journal import MAX_EVIDENCE, Journal
@@ -10,18 +11,22 @@ from wearer.core.shapes.records import Citation, VerdictJson
 from wearer.core.text import listed
 from wearer.errors import quoted
 
+GivenTo = Callable[[str], Sequence[Citation] | None]  # by fingerprint; None for a run that is not at hand
 
-def to_bundle(given: Sequence[Citation], given_to: Callable[[str], Sequence[Citation] | None]) -> list[str]:
-    """Fingerprints, nearest first. `given_to` has None for a run that is not at hand."""
-    cited, found = [each["fingerprint"] for each in given], list[str]()
-    seen = set()
-    for fingerprint in cited:  # it grows on the way
-        if fingerprint not in seen and len(found) < MAX_EVIDENCE:
+
+def runs_behind(cited: Iterable[str], given_to: GivenTo) -> Iterator[str]:
+    """The fingerprints of these runs and of all that they rest on, each once, nearest first."""
+    waiting, seen = list(cited), set()
+    for fingerprint in waiting:  # it grows on the way
+        if fingerprint not in seen:
             seen.add(fingerprint)
             if (further := given_to(fingerprint)) is not None:
-                found.append(fingerprint)
-                cited += [each["fingerprint"] for each in further]
-    return found
+                yield fingerprint
+                waiting += [each["fingerprint"] for each in further]
+
+
+def to_bundle(given: Sequence[Citation], given_to: GivenTo) -> list[str]:
+    return list(islice(runs_behind((each["fingerprint"] for each in given), given_to), MAX_EVIDENCE))
 
 
 def absent(run: Journal) -> list[str]:

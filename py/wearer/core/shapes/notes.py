@@ -40,7 +40,7 @@ class KnownRun(TypedDict):
     given: Annotated[list[Citation], "From its start."]
     datasets: Annotated[list[DataFile], "From its start."]
     warnings: NotRequired[list[str]]
-    files_now: NotRequired[Annotated[list[DataFile], "Those at hand today, which are matched by name."]]
+    files_now: NotRequired[Annotated[list[DataFile], "As they are, and are read, today. Matched by name."]]
     refuted: NotRequired[Annotated[bool, "It was checked again, and does not verify."]]
 
 

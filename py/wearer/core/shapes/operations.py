@@ -13,7 +13,7 @@ from wearer.core.shapes.hermits import (
     Sheet,
     ToolDeclaration,
 )
-from wearer.core.shapes.notes import KnownRun, Note, Notebook, NoteRequest
+from wearer.core.shapes.notes import Note, Notebook, NoteRequest
 from wearer.core.shapes.options import (
     AskedBrain,
     BudgetJson,
@@ -127,11 +127,20 @@ class TaskInput(Giving):
     task: str
 
 
-class EvidenceInput(TypedDict):
+class Citing(TypedDict):
+    given_to: Annotated[dict[str, list[Citation]], "For each run at hand, by its fingerprint."]
+
+
+class BehindInput(Citing):
+    """Gives the fingerprints of these runs, and of all that they rest on."""
+
+    cited: list[str]
+
+
+class EvidenceInput(Citing):
     """Gives the fingerprints of the runs to put in a proof's `evidence`."""
 
     given: Annotated[list[Citation], "From the proof's start."]
-    runs: list[KnownRun]
 
 
 class StartInput(TypedDict):
@@ -212,6 +221,7 @@ class Operations(TypedDict):
     keep_note: Callable[[KeepNoteInput], Note]
     notes: Callable[[NotesInput], list[Note]]
     whole_task: Callable[[TaskInput], str]
+    runs_behind: Callable[[BehindInput], list[str]]
     evidence: Callable[[EvidenceInput], list[str]]
     recheck: Callable[[RecheckInput], Recheck]
     tools: Callable[[ToolsInput], list[ToolDeclaration]]

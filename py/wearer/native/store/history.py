@@ -10,7 +10,9 @@ from typing import NamedTuple, Self, TypedDict
 
 from wearer.core.ports import now_ms
 from wearer.core.runs.journal import format_of
+from wearer.core.runs.settings import Attached
 from wearer.core.runs.warnings import run_warnings
+from wearer.core.shapes.hermits import DataFile
 from wearer.core.shapes.notes import Note
 from wearer.core.shapes.options import BudgetJson, Mode, SecretJson
 from wearer.core.shapes.payments import PayJson
@@ -165,6 +167,20 @@ class Store:
             row = db.execute(found, (fingerprint,)).fetchone()
             return row[0] if row else None
 
+    def files_read(self) -> list[tuple[int, list[Attached]]]:
+        """For each run that had data, when it started, and its files as it read them."""
+        if not self._exists:
+            return []
+        with self._database.transaction() as db:
+            rows = db.execute(
+                """SELECT started_ms, json_extract(terms, '$.data'), json_extract(entry, '$.datasets')
+                FROM runs JOIN entries ON run = runs.n AND entries.n = 0
+                WHERE CASE WHEN json_valid(terms) AND json_valid(entry)
+                THEN json_array_length(terms, '$.data') AND json_array_length(entry, '$.datasets') END
+                ORDER BY runs.n"""
+            )
+            return [(at, _as_read(json.loads(paths), json.loads(files))) for at, paths, files in rows]
+
     def notes(self) -> list[Note]:
         if not self._exists:
             return []
@@ -259,6 +275,12 @@ def _output(db: sqlite3.Connection, run: int) -> Output:
     row = db.execute("SELECT streams FROM outputs WHERE run = ?", (run,)).fetchone()
     stdout, stderr = json.loads(row[0]) if row else ("", "")
     return stdout, stderr
+
+
+def _as_read(paths: list[str], files: list[DataFile]) -> list[Attached]:
+    return [
+        Attached(file["name"], path, file.get("reading")) for path, file in zip(paths, files, strict=False)
+    ]
 
 
 def _no_run(run_id: str) -> Refused:

@@ -7,7 +7,7 @@ from typing import NotRequired, TypedDict, cast
 from wearer.core.cards import tools
 from wearer.core.cards.card import read_card
 from wearer.core.ports import Json
-from wearer.core.runs.settings import Settings, read_settings
+from wearer.core.runs.settings import Attached, Settings, read_settings, with_readings
 from wearer.core.shapes.hermits import CardJson
 from wearer.core.shapes.options import BudgetJson, Readings, SecretJson
 from wearer.errors import Code, Refused, quoted
@@ -50,6 +50,10 @@ class Mount:
     @property
     def settings(self) -> Settings:
         return read_settings(vars(self), attached(self.grants["query"]))
+
+    @property
+    def files(self) -> list[Attached]:
+        return with_readings(attached(self.grants["query"]), self.reading)
 
     def options(self) -> Json:
         """For `wear`. It holds the secrets' values, and raises WearerError if a variable is not set."""

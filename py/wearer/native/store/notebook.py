@@ -2,24 +2,27 @@
 
 import contextlib
 import hashlib
+import os
+from collections.abc import Sequence
 from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from wearer.core.notes.flags import reviewed
-from wearer.core.runs.evidence import to_bundle
+from wearer.core.runs.evidence import runs_behind, to_bundle
 from wearer.core.runs.journal import with_evidence
 from wearer.core.runs.proof import read_proof
-from wearer.core.shapes.hermits import DataFile
+from wearer.core.runs.settings import Attached
+from wearer.core.shapes.hermits import DataFile, FileReading
 from wearer.core.shapes.notes import KnownRun, Note, Notebook
 from wearer.core.shapes.records import Bundle, Citation, Proof
 from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.native.store.history import Store, StoredRun
 
 
-def notebook(store: Store, only: list[Note] | None = None) -> Notebook:
-    """With the runs behind all notes, or behind `only` these.
+def notebook(store: Store, only: list[Note] | None = None, at_hand: Sequence[Attached] = ()) -> Notebook:
+    """With the runs behind all notes, or behind `only` these. `at_hand` are the files of a run to come.
 
     A run was replayed when its note was kept. It verifies still if its chain and its shell are whole.
     """
@@ -29,35 +32,49 @@ def notebook(store: Store, only: list[Note] | None = None) -> Notebook:
         shell = store.shell(digest)
         return bool(shell and shell.digest == digest)
 
-    def known(fingerprint: str) -> KnownRun | None:
-        if (run_id := store.ending_with(fingerprint)) is None:
-            return None
+    def given_to(fingerprint: str) -> list[Citation] | None:
+        return known(fingerprint)["given"] if store.ending_with(fingerprint) else None
+
+    @cache
+    def known(fingerprint: str) -> KnownRun:
         with contextlib.suppress(Refused):
-            stored = store.read(run_id)
+            stored = store.read(store.ending_with(fingerprint) or "")
             card, run = read_proof(stored.proof)
             if run.fingerprint == fingerprint and has_shell(card.content_hash):
-                datasets, now = run.start["datasets"], files_now(stored)
                 return {
                     "fingerprint": fingerprint,
                     "given": run.given,
-                    "datasets": datasets,
+                    "datasets": run.start["datasets"],
                     "warnings": stored.warnings,
-                    "files_now": now,
+                    "files_now": files_now(stored),
                 }
         return {"fingerprint": fingerprint, "given": [], "datasets": [], "refuted": True}
 
     def files_now(stored: StoredRun) -> list[DataFile]:
         pairs = zip(stored.proof["start"]["datasets"], stored.terms.get("data", []), strict=False)
-        return [{"name": file["name"], "sha256": now} for file, path in pairs if (now := sha256(path))]
+        return [
+            {"name": file["name"], "sha256": now, "reading": reading}
+            for file, path in pairs
+            if (now := sha256(path))
+            for reading in readings.get(os.path.realpath(path), [])
+        ]
 
-    sha256, notes = cache(_sha256), store.notes()
+    notes, sha256 = store.notes(), cache(_sha256)
     cited = [note["fingerprint"] for note in (notes if only is None else only)]
-    runs: dict[str, KnownRun | None] = {}
-    for fingerprint in cited:  # it grows on the way
-        if fingerprint not in runs:
-            run = runs[fingerprint] = known(fingerprint)
-            cited += [each["fingerprint"] for each in run["given"]] if run else []
-    return {"notes": notes, "runs": list(filter(None, runs.values())), "today": date.today().isoformat()}
+    readings = _last_readings(store, at_hand) if cited else {}
+    runs = list(map(known, runs_behind(cited, given_to)))
+    return {"notes": notes, "runs": runs, "today": date.today().isoformat()}
+
+
+def _last_readings(store: Store, at_hand: Sequence[Attached]) -> dict[str, list[FileReading]]:
+    """By path, how the last run or mount to take a file reads it. One may take it twice."""
+    mounts = [(mount.mounted_ms, mount.files) for mount in store.mounts().values()]
+    uses = [files for _, files in sorted([*store.files_read(), *mounts], key=lambda use: use[0])]
+    real, last = cache(os.path.realpath), dict[str, list[FileReading]]()
+    for files in [*uses, at_hand]:
+        for path in {real(file.place) for file in files}:
+            last[path] = [file.reading or {} for file in files if real(file.place) == path]
+    return last
 
 
 def _sha256(path: str) -> str | None:
@@ -68,7 +85,7 @@ def _sha256(path: str) -> str | None:
     return None
 
 
-def named_notes(store: Store, names: object) -> list[Note]:
+def named_notes(store: Store, names: object, at_hand: Sequence[Attached] = ()) -> list[Note]:
     """As they are stored now, with their flags. Each name is an id, or a note."""
     given = names if isinstance(names, list | tuple) else [names]
     ids: list[Any] = [name.get("id") if isinstance(name, dict) else name for name in given]
@@ -77,7 +94,8 @@ def named_notes(store: Store, names: object) -> list[Note]:
     stored = {note["id"]: note for note in store.notes()}
     if unknown := [each for each in ids if each not in stored]:
         raise Refused(Code.NO_NOTE, f"No note has the id {quoted(unknown[0])}. `wearer notes` lists them.")
-    flagged = {note["id"]: note for note in reviewed(notebook(store, [stored[each] for each in ids]))}
+    book = notebook(store, [stored[each] for each in ids], at_hand)
+    flagged = {note["id"]: note for note in reviewed(book)}
     return [flagged[each] for each in ids]
 
 
