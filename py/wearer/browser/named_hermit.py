@@ -31,10 +31,6 @@ class NamedHermit:
     def indexes(self) -> Indexes:
         return self._resolver.indexes
 
-    @property
-    def named_card(self) -> Card | None:
-        return self._resolver.named(self._given)
-
     @cached_property
     def recorded(self) -> tuple[Card, Journal] | None:
         if "proof_size" not in self._given:

@@ -124,7 +124,7 @@ class Service:
         self._run: Run | None = None
         self._logging = False
 
-    def handle(self, operation: str, text: str, attachment: Any = None) -> str:
+    def handle(self, operation: str, text: str) -> str:
         """Begins an operation. After a need, the worker calls `deliver` and then `proceed`."""
         given = parse_message(text)
         self._companion.offer(given["relay"])

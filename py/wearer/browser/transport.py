@@ -27,13 +27,13 @@ def _response(answer: Fetched | Failure) -> Response:
 class XhrTransport:
     """Nothing can break off a synchronous reply, so a server is first watched to see that its replies end."""
 
-    def __init__(self, bridge: Any, ask: Ask | None = None) -> None:
+    def __init__(self, bridge: Any, ask: Ask) -> None:
         self.watching = True
         self._send = bridge.send
         self._ask = ask
 
     def send(self, request: Request) -> Response:
-        if self.watching and self._ask:
+        if self.watching:
             return _response(self._ask({"kind": "xhr", **described(request)}))
         reply = self._send(json.dumps({**described(request), "body": None}), request.body)
         head = json.loads(reply[0])

@@ -75,10 +75,10 @@ class Approvals:
         # None is ever taken out, as a call that begins again must raise the same needs.
         self._remembered = dict.fromkeys(still_remembered(remembered, card), "a remembered approval")
 
-    def _still_remembered(self, scopes: Sequence[str], ask: Ask | None) -> set[str]:
+    def _still_remembered(self, scopes: Sequence[str], ask: Ask) -> set[str]:
         """The wearer can revoke one at any time, so the host is asked whenever one would decide."""
         deciding = {scope for scope in scopes if scope in self._remembered and not self._standing(scope)}
-        if not deciding or ask is None:
+        if not deciding:
             return deciding
         return deciding & still_remembered(ask({"kind": "remembered"})["grants"], self._card).keys()
 
@@ -89,7 +89,7 @@ class Approvals:
             return Permit(True, f"the grant for {scope}") if mode == "allow" else Permit(False, DENIED)
         return Permit(True, _DECISIONS["run"]) if scope in self._for_this_run else None
 
-    def open_hosts(self, ask: Ask | None = None) -> list[Host]:
+    def open_hosts(self, ask: Ask) -> list[Host]:
         """Where a redirect may lead unasked. A wildcard with a closed host inside it cannot be walled."""
         remembered = self._still_remembered([str(host) for host in self.hosts], ask)
         closed = [

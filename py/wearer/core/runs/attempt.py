@@ -8,7 +8,6 @@ from wearer.core import wasi
 from wearer.core.cards.card import MAX_BUFFER
 from wearer.core.ports import HALT, DirectOutput, Engine, HostFunction, Need
 from wearer.core.runs.output import Output
-from wearer.core.shapes.events import Stream
 from wearer.core.shapes.hermits import Capability
 from wearer.core.shapes.records import Start, Step
 from wearer.core.shells.shell import Shell
@@ -24,19 +23,15 @@ class Attempt:
         self,
         start: Start,
         exchange: Callable[[Capability, str], Step],
-        write: Callable[[Stream, bytes], None],
         wait: Callable[[int], None],
-        output: Output | None = None,
+        output: Output,
     ) -> None:
-        """`exchange` turns a capability's name and a request into a journal step.
-
-        With the `output` that `write` belongs to, an engine may print without calling `write`.
-        """
+        """`exchange` turns a capability's name and a request into a journal step."""
         self.process = Process(
             argv=[encode(arg) for arg in (PROGRAM_NAME, *start["args"])],
             clock=Clock(start["started_ms"]),
             entropy=Entropy(bytes.fromhex(start["seed"])),
-            write=cast(Callable[[str, bytes], None], write),
+            write=cast(Callable[[str, bytes], None], output.write),
             wait=wait,
         )
         self.under_way = False
@@ -60,7 +55,7 @@ class Attempt:
 
     def _import(self, module: str, name: str, signature: str) -> HostFunction:
         if module == wasi.MODULE:
-            direct = self._direct(self._output) if self._output and name == "fd_write" else None
+            direct = self._direct(self._output) if name == "fd_write" else None
             answer = self._guarded(wasi.bound(name, self.process))
             return HostFunction(module, name, signature, answer, direct=direct)
         call = partial(self._call, cast(Capability, name))

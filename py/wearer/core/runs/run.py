@@ -121,9 +121,7 @@ class Run:
         self.output.rewind()
         overrun = self.budget.out_of_time().to_json()
         self._ports.emit({"type": "running", "seconds": self.budget.seconds, "overrun": overrun})
-        self._attempt = Attempt(
-            self.journal.start, self._exchange, self.output.write, self._wait, self.output
-        )
+        self._attempt = Attempt(self.journal.start, self._exchange, self._wait, self.output)
         return self._attempt
 
     def _ended(self, attempt: Attempt, exit_code: int | None, error: WearerError | None) -> Outcome:
