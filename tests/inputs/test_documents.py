@@ -84,8 +84,20 @@ def test_a_guessed_encoding_is_named():
     assert "read as cp1252, as in “Müller’s”" in document["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Zażółć gęślą jaźń. Właściciel sklepu złożył zamówienie na pięćdziesiąt skrzynek jabłek."),
+        ("cp1254", "Keşiş yengeçleri boş kabuklarda yaşar ve büyüdükçe kabuklarını değiştirir."),
+        ("cp1252", "El señor Muñoz pidió cincuenta cajas de manzanas, que llegarán el miércoles."),
+    ],
+)
+def test_prose_in_any_latin_code_page(encoding, text):
+    assert read_document(text.encode(encoding), "a.txt")["text"] == text
+
+
 def test_a_bad_byte_is_shown_and_named():
-    document = read_document(TYPED.encode() + b"\xff!", "a.txt")
+    document = read_document(TYPED.encode("utf-8-sig") + b"\xff!", "a.txt")
     assert document["text"] == f"{TYPED}\ufffd!"
     assert "Some of its bytes are not text" in document["warnings"][0]
 

@@ -470,9 +470,45 @@ export interface Table {
   encoding: string;
 }
 
+export type ReadingChoice = "encoding" | "header_row" | "leave_out" | "types" | "decimal_mark" | "date_order";
+
+export type FindingKind =
+  | "note"
+  | "encoding"
+  | "above_header"
+  | "taken_for_header"
+  | "taken_for_data"
+  | "rows_left_out"
+  | "rows_kept"
+  | "rows_absent"
+  | "kept_as_text"
+  | "text_among_numbers"
+  | "merged_numbers"
+  | "guessed_mark"
+  | "unknown_mark"
+  | "guessed_order"
+  | "unknown_order"
+  | "mixed_orders";
+
+export interface Finding {
+  kind: FindingKind;
+  file: string;
+  /** Empty if it is about the whole file. */
+  table: string;
+  /** Empty if it is about no one column. */
+  column: string;
+  text: string;
+  /** The choice that would overrule it. */
+  choice: ReadingChoice | null;
+  /** How to use that choice, with {} in place of its name. */
+  advice: string;
+}
+
 export interface Preview {
   files: DataFile[];
   tables: Table[];
+  findings: Finding[];
+  /** Each finding as a sentence. */
   warnings: string[];
 }
 

@@ -7,6 +7,7 @@ from wearer.cli.run import add_report_arguments, conclude_turn, reporter
 from wearer.cli.terminal import stoppable
 from wearer.core.cards.card import MAX_BUFFER
 from wearer.errors import Code, Refused, WearerError
+from wearer.inputs.encoding import decode
 from wearer.native.store.proof_files import require_writable
 from wearer.native.streams import read_within
 
@@ -37,7 +38,7 @@ def _from_stdin() -> str:
     if data is None:
         raise Refused(Code.BAD_REPLY, "The reply is longer than any hermit's buffer. Send a shorter one.")
     try:
-        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-    except UnicodeDecodeError:
+        text = decode(data, "charset=utf-8", errors="strict").text
+    except UnicodeError:
         raise Refused(Code.BAD_REPLY, "The reply is not UTF-8 text. Send it again as that.") from None
     return text.replace("\r\n", "\n").removesuffix("\n")

@@ -67,7 +67,8 @@ def megabytes(size: int) -> str:
     return f"{size / (1 << 20):,.1f}".removesuffix(".0") + " MB"
 
 
-def listed(names: Sequence[object], most: int = 12) -> str:
-    more = [f"{len(names) - most} more"] if len(names) > most else []
-    *first, last = [*map(str, names[:most]), *more]
-    return f"{', '.join(first)} and {last}" if first else last
+def listed(names: Sequence[object], most: int = 12, last: str = " and ") -> str:
+    shown = list(map(str, names[:most]))
+    if len(names) > most:
+        return f"{', '.join(shown)} and {len(names) - most:,} more"
+    return ", ".join([*shown[:-2], last.join(shown[-2:])])

@@ -153,7 +153,39 @@ class TableJson(TypedDict):
     encoding: Annotated[str, "Empty if the file is not text."]
 
 
+ReadingChoice = Literal["encoding", "header_row", "leave_out", "types", "decimal_mark", "date_order"]
+FindingKind = Literal[
+    "note",
+    "encoding",
+    "above_header",
+    "taken_for_header",
+    "taken_for_data",
+    "rows_left_out",
+    "rows_kept",
+    "rows_absent",
+    "kept_as_text",
+    "text_among_numbers",
+    "merged_numbers",
+    "guessed_mark",
+    "unknown_mark",
+    "guessed_order",
+    "unknown_order",
+    "mixed_orders",
+]
+
+
+class FindingJson(TypedDict):
+    kind: FindingKind
+    file: str
+    table: Annotated[str, "Empty if it is about the whole file."]
+    column: Annotated[str, "Empty if it is about no one column."]
+    text: str
+    choice: Annotated[ReadingChoice | None, "The choice that would overrule it."]
+    advice: Annotated[str, "How to use that choice, with {} in place of its name."]
+
+
 class Preview(TypedDict):
     files: list[DataFile]
     tables: list[TableJson]
-    warnings: list[str]
+    findings: list[FindingJson]
+    warnings: Annotated[list[str], "Each finding as a sentence."]

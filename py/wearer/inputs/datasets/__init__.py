@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import BinaryIO, NamedTuple, cast
 
 from wearer.core.shapes.hermits import DataFile, FileReading, Preview, TableJson
+from wearer.inputs.datasets.findings import Finding
 
 MAX_DATASET = 256 << 20  # all files together
 
@@ -28,7 +29,12 @@ class Dataset:
     connection: sqlite3.Connection
     files: list[DataFile]
     tables: list[TableJson]
-    warnings: list[str]
+    findings: list[Finding]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [finding.sentence() for finding in self.findings]
 
     def preview(self) -> Preview:
-        return {"files": self.files, "tables": self.tables, "warnings": self.warnings}
+        findings = [finding.to_json() for finding in self.findings]
+        return {"files": self.files, "tables": self.tables, "findings": findings, "warnings": self.warnings}

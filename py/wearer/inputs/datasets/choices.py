@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Collection
 from typing import Any, cast
 
+from wearer.core import text
 from wearer.core.shapes.hermits import FileReading, TableReading
 from wearer.errors import Code, Refused, WrongCall, quoted
 
@@ -38,8 +39,7 @@ def for_part(choices: FileReading, part: str) -> TableReading:
 
 
 def listed(names: Collection[object], most: int = 40) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(quoted(name, 60) for name in list(names)[:most]) + more
+    return text.listed([quoted(name, 60) for name in names], most, last=", ")
 
 
 def _checked(given: object, known: Collection[str], what: str) -> dict[str, Any]:

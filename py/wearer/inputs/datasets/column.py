@@ -12,6 +12,7 @@ from wearer.core.shapes.hermits import TableReading
 from wearer.errors import quoted
 from wearer.inputs.datasets.choices import listed
 from wearer.inputs.datasets.dates import Dates
+from wearer.inputs.datasets.findings import Warn
 from wearer.inputs.datasets.numbers import MAX_DIGITS, MISSING, Number, read_number, unguarded
 from wearer.inputs.datasets.reader import Cell, Row, counted
 
@@ -182,9 +183,7 @@ class Column:
             return other, "" if self._padded and usual == other else "the other values"
         return (usual, "the file's format") if usual and not around else (None, "")
 
-    def settle(
-        self, around: set[str], usual: str | None, warn: Callable[[str], None], orders: Sequence[str] = ()
-    ) -> None:
+    def settle(self, around: set[str], usual: str | None, warn: Warn, orders: Sequence[str] = ()) -> None:
         """Other columns prove the marks in `around` and the date `orders`. The format implies `usual`."""
         name = f"Column {quoted(self.name, 60)}"
         if self._wanted == "text":
@@ -201,8 +200,8 @@ class Column:
                 return
             if cause := self._why_text():
                 warn(
-                    f"{name} stays text, because {cause}. It cannot be summed or ranked as it is. "
-                    "If it holds numbers, set that in `types`."
+                    f"{name} stays text, because {cause}. It cannot be summed or ranked as it is.",
+                    "kept_as_text",
                 )
                 return
         if self._settle_mark(name, around, usual, warn):
@@ -221,25 +220,24 @@ class Column:
             return "it looks like versions, of which 1.10 is not 1.1"
         return ""
 
-    def _settle_mark(
-        self, name: str, around: set[str], usual: str | None, warn: Callable[[str], None]
-    ) -> bool:
+    def _settle_mark(self, name: str, around: set[str], usual: str | None, warn: Warn) -> bool:
         mark, ground = self.likely_mark(around, usual)
         if mark is None and self._wanted:
             mark, ground = ".", "the commoner mark"
         self.mark = mark or "."
         if (ground or not mark) and (number := self._read(self._doubtful)):
             value, (low, high) = quoted(self._doubtful), sorted(number.values.values())
-            warn(
-                f"{name}: {value} was read as {number.values[mark]}, going by {ground}. "
-                "If that is wrong, set `decimal_mark`."
-                if mark
-                else f"{name} stays text, because {value} could be {low} or {high}. "
-                "It cannot be summed or ranked as it is. Set `decimal_mark`."
-            )
+            if mark:
+                warn(f"{name}: {value} was read as {number.values[mark]}, going by {ground}.", "guessed_mark")
+            else:
+                warn(
+                    f"{name} stays text, because {value} could be {low} or {high}. "
+                    "It cannot be summed or ranked as it is.",
+                    "unknown_mark",
+                )
         return mark is not None
 
-    def _report(self, name: str, warn: Callable[[str], None]) -> None:
+    def _report(self, name: str, warn: Warn) -> None:
         if self._units:
             warn(f"{name} was read as numbers, without its {listed(sorted(self._units))}.")
         if markers := sorted(self._missing - {""}):
@@ -249,16 +247,16 @@ class Column:
             warn(f"{name} was read as numbers, with NULL for {strays}. Sums and averages leave that out.")
         elif self._strays:
             warn(
-                f"{name} was read as numbers, with text for {strays}. A sum that meets text is refused. "
-                "Mend the file, or set the column to number in `types` to make that NULL."
+                f"{name} was read as numbers, with text for {strays}. A sum that meets text is refused.",
+                "text_among_numbers",
             )
         if self._cut_short:
             warn(f"{name} has {quoted(self._cut_short)}. If that is an id, a spreadsheet has cut its digits.")
         merged = sorted(short for short, zero in self._tenths if zero and (short, "") in self._tenths)
         if merged and not self._wanted:
             warn(
-                f"{name} has both {merged[0]} and {merged[0]}0, which were read as the same number. "
-                "If they are versions or codes, set the column to text in `types`."
+                f"{name} has both {merged[0]} and {merged[0]}0, which were read as the same number.",
+                "merged_numbers",
             )
 
     def convert(self, packed: Packed, keep_empty: bool) -> Row:

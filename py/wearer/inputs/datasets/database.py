@@ -1,12 +1,13 @@
 """The in-memory database that tables are written to, and the names they get there."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from wearer.core.shapes.hermits import TableJson
 from wearer.errors import quoted
+from wearer.inputs.datasets.findings import Warn
 
 MAX_STORED = 768 << 20
 MAX_HEAP = 1 << 30  # the data, and whatever a query sorts or builds
@@ -67,7 +68,7 @@ class Database:
         name: str,
         columns: Sequence[tuple[str, str]],
         rows: Iterable[Sequence[Any]],
-        warn: Callable[[str], None],
+        warn: Warn,
         key: Sequence[int] = (),
     ) -> TableJson:
         """`columns` are names and types, and `key` the positions of those to index."""
@@ -123,7 +124,7 @@ class Database:
         return stored + len(rest) // width
 
 
-def column_names(given: list[str], warn: Callable[[str], None]) -> list[str]:
+def column_names(given: list[str], warn: Warn) -> list[str]:
     wanted = [_tidy(name) or f"column_{at + 1}" for at, name in enumerate(given)]
     # A made-up name must not displace one that the file really has.
     taken = {name.lower() for name in wanted}

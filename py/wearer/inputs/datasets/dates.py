@@ -3,10 +3,10 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Callable
 from functools import lru_cache
 
 from wearer.errors import quoted
+from wearer.inputs.datasets.findings import Warn
 from wearer.inputs.datasets.numbers import MISSING
 from wearer.inputs.datasets.reader import Cell, Row, counted
 
@@ -176,29 +176,33 @@ class Dates:
         orders = self._orders - {"ymd"}
         return orders if self.found and len(orders) == 1 else set()
 
-    def settle(self, name: str, around: set[str], warn: Callable[[str], None]) -> None:
+    def settle(self, name: str, around: set[str], warn: Warn) -> None:
         """`around` holds the orders that other columns prove."""
         # Two-digit years seldom come first, and they get a warning of their own.
         orders = self._orders - {"ymd"} or self._orders
         if not orders:
             warn(
                 f"{name} mixes dates with the day first and with the month first, so they are kept as "
-                "written and SQL cannot sort or group them. Mend them, or set `date_order`."
+                "written and SQL cannot sort or group them.",
+                "mixed_orders",
             )
             return
         if len(orders) > 1 and self._doubtful:
             if len(around) != 1:
                 warn(
                     f"{name} has ambiguous dates: {quoted(self._doubtful)} could have the day or the month "
-                    "first. They are kept as written, so SQL cannot sort or group them. Set `date_order`."
+                    "first. They are kept as written, so SQL cannot sort or group them.",
+                    "unknown_order",
                 )
                 return
             orders = around
             warn(f"{name}: {self._as_read(self._doubtful, min(orders))}, going by the other columns.")
         self.order = min(orders)
         if self._short_year:
-            advice = "" if self._chosen else " If the order is wrong, set `date_order`."
-            warn(f"{name} has two-digit years: {self._as_read(self._short_year, self.order)}.{advice}")
+            warn(
+                f"{name} has two-digit years: {self._as_read(self._short_year, self.order)}.",
+                "note" if self._chosen else "guessed_order",
+            )
         if self._strays:
             warn(
                 f"{name} holds dates, but {counted(self._strays, 'value')} such as {quoted(self._stray, 40)} "

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice, pairwise, tee, zip_longest
 from operator import itemgetter
 from typing import cast
 
 from wearer.errors import quoted
+from wearer.inputs.datasets.findings import Warn
 from wearer.inputs.datasets.numbers import MISSING, is_number
 from wearer.inputs.datasets.reader import BATCH_CELLS, MIN_BATCH_ROWS, Cell, Row, Unreadable, counted
 from wearer.inputs.datasets.table import Table
@@ -21,7 +22,6 @@ _NOTE = re.compile(r"#|```|\(\d+ rows?\b|(sources?|notes?):", re.I)
 def fill(
     table: Table,
     rows: Iterator[Row],
-    warn: Callable[[str], None],
     separated: bool,
     numbers: Iterator[int] | None = None,
 ) -> bool:
@@ -42,10 +42,13 @@ def fill(
         return False
     at = _header_at(head) if chosen is None else 0
     if at or above:
-        start = f", starting with {_shown(head[0])}. If that is wrong, set `header_row`" if at else ""
-        warn(f"Left out {counted(at or above, 'row')} above the header{start}.")
+        start = f", starting with {_shown(head[0])}" if at else ""
+        table.warn(
+            f"Left out {counted(at or above, 'row')} above the header{start}.",
+            "above_header" if at else "note",
+        )
     header, width = head[at], len(_filled(head[at]))
-    if chosen == 0 or (chosen is None and not _is_header(header, head[at + 1 :], warn)):
+    if chosen == 0 or (chosen is None and not _is_header(header, head[at + 1 :], table.warn)):
         header, first = [""] * max(map(len, head) if chosen == 0 else [len(header)]), at
         table.used["header_row"] = 0
     else:
@@ -53,7 +56,7 @@ def fill(
         table.used["header_row"] = places[at]
     may_have_units = width > 1 and len(head) > first + 2 and chosen != 0 and "leave_out" not in table.choices
     if may_have_units and _is_units(head[first], head[first + 1 :]):
-        warn(f"Left out the row under the header, {_shown(head[first])}, which looks like units.")
+        table.warn(f"Left out the row under the header, {_shown(head[first])}, which looks like units.")
         table.used["leave_out"].append(places[first])
         first += 1
     body = _Body(table, header, separated)
@@ -68,9 +71,9 @@ def fill(
         held_at += islice(numbers, len(more))
         body.add(held[:-_TAIL], held_at[:-_TAIL])
         del held[:-_TAIL], held_at[:-_TAIL]
-    end = _footer_at(list(map(_trimmed, held)), width, warn)
+    end = _footer_at(list(map(_trimmed, held)), width, table.warn)
     body.add(held[:end], held_at[:end])
-    body.report(warn)
+    body.report(table.warn)
     return True
 
 
@@ -155,18 +158,13 @@ def _is_units(row: Row, rest: list[Row]) -> bool:
     return bool(labels := _labels(row, rest)) and labels == _words(row)
 
 
-def _is_header(first: Row, rest: list[Row], warn: Callable[[str], None]) -> bool:
+def _is_header(first: Row, rest: list[Row], warn: Warn) -> bool:
     if not _is_data(first, rest):
         return True
     if rest and _counts_up(first) and not any(map(_counts_up, rest)):
-        warn(
-            f"The first row, {_shown(first)}, was taken for the header. If it is data, set `header_row` to 0."
-        )
+        warn(f"The first row, {_shown(first)}, was taken for the header.", "taken_for_header")
         return True
-    warn(
-        f"The first row, {_shown(first)}, looks like data, so the columns are numbered. "
-        "If it is the header, set `header_row`."
-    )
+    warn(f"The first row, {_shown(first)}, looks like data, so the columns are numbered.", "taken_for_data")
     return False
 
 
@@ -190,7 +188,7 @@ def _is_data(first: Row, rest: list[Row]) -> bool:
     return True
 
 
-def _footer_at(tail: list[Row], width: int, warn: Callable[[str], None]) -> int:
+def _footer_at(tail: list[Row], width: int, warn: Warn) -> int:
     end = len(tail)
     for at in reversed(range(end)):
         cells = _filled(tail[at])
@@ -251,7 +249,7 @@ class _Body:
         width = len(self._table.columns)
         return [[*row[:width], *[""] * (width - len(row))] for row in rows]
 
-    def report(self, warn: Callable[[str], None]) -> None:
+    def report(self, warn: Warn) -> None:
         if self._repeats:
             warn(f"Left out {counted(self._repeats, 'repeat')} of the header.")
         if self._short:

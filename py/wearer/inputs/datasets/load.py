@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from wearer.core.shapes.hermits import FileReading, TableJson
@@ -10,6 +11,7 @@ from wearer.errors import Code, Refused, quoted
 from wearer.inputs.datasets import MAX_DATASET, Dataset, Source, separated
 from wearer.inputs.datasets.choices import listed, read_choices
 from wearer.inputs.datasets.database import Database
+from wearer.inputs.datasets.findings import Finding, Warn
 from wearer.inputs.datasets.reader import CHUNK, Reading, TooLarge, Unreadable, counted
 from wearer.inputs.datasets.table import Table
 
@@ -45,7 +47,8 @@ def load(sources: Sequence[Source], progress: Callable[[int, int], None]) -> Dat
         for position, source in enumerate(sources):
             before = len(database.tables)
             meter = _meter(progress, done, source.size, total)
-            dataset.warnings += read_or_refuse(source, lambda reading: _load(reading, database), meter)
+            found = read_or_refuse(source, lambda reading: _load(reading, database), meter)
+            dataset.findings += [finding._replace(source=position) for finding in found]
             for table in database.tables[before:]:
                 table["source"] = position
             dataset.files.append({"name": source.name, "sha256": source.sha256()})
@@ -75,13 +78,13 @@ def _meter(
 
 def read_or_refuse(
     source: Source, read: Callable[[Reading], None], reached: Callable[[float], None]
-) -> list[str]:
-    """Returns the warnings. They and any error name the file."""
+) -> list[Finding]:
+    """The findings and any error name the file."""
     name = quoted(source.name)
-    warnings: dict[str, None] = {}
+    warn = Warn()
     too_large = f"{name} does not fit in memory. Attach fewer files, or an extract as CSV."
     try:
-        read(Reading(source, lambda message: warnings.setdefault(message), reached))
+        read(Reading(source, warn, reached))
     except Unreadable as error:
         code = Code.DATASET_TOO_LARGE if isinstance(error, TooLarge) else Code.BAD_DATASET
         raise Refused(code, f"{name} cannot be used. {error}") from None
@@ -97,10 +100,10 @@ def read_or_refuse(
         if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_FULL:
             raise
         raise Refused(Code.DATASET_TOO_LARGE, too_large) from None
-    shown = list(warnings)
+    shown = list(warn.found)
     if len(shown) > _MAX_WARNINGS:
-        shown[_MAX_WARNINGS:] = [f"It has {counted(len(shown) - _MAX_WARNINGS, 'more warning')}."]
-    return [f"{name}: {message}" for message in shown]
+        shown[_MAX_WARNINGS:] = [Finding(f"It has {counted(len(shown) - _MAX_WARNINGS, 'more warning')}.")]
+    return [finding._replace(file=source.name) for finding in shown]
 
 
 def _load(reading: Reading, database: Database) -> None:
@@ -157,14 +160,11 @@ def _store(tables: list[Table], stem: str, reading: Reading, database: Database)
     for at, table in enumerate(tables):
         name = f"{stem}_{table.part}" if len(tables) > 1 else stem
 
-        def warn(message: str, name: str = database.name_for(name)) -> None:
-            reading.warn(f"Table {quoted(name)}: {message}")
-
         def reached(share: float, at: int = at) -> None:
             reading.reached(_READING_SHARE + (1 - _READING_SHARE) * (at + share) / len(tables))
 
-        for message in table.warnings:
-            warn(message)
+        warn = replace(reading.warn, table=database.name_for(name))
+        warn.take(table.warn)
         rows = chain.from_iterable(table.drain(reached))
         shown = database.add(reading.source.name, name, table.settle(warn), rows, reading.warn)
         shown.update({"part": table.part, "reading": table.used, "encoding": table.encoding})

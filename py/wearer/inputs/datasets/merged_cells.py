@@ -37,10 +37,6 @@ class MergedCells:
         self._join_headings(head)
         return chain(head, rows)
 
-    def _warn(self, warning: str) -> None:
-        if warning not in self._table.warnings:
-            self._table.warnings.append(warning)
-
     def _repeated(self, rows: Iterator[Numbered]) -> Iterator[Numbered]:
         labels: dict[int, tuple[int, Cell]] = {}  # by place, each with its last row
         for number, row in rows:
@@ -52,13 +48,13 @@ class MergedCells:
             for at, (_, label) in labels.items():
                 cells[at] = label if cells[at] == "" else cells[at]
             if labels:
-                self._warn(_REPEATED)
+                self._table.warn(_REPEATED)
             first = _filled(cells)[:1]  # a number there, such as a year, names its row
             for at, last in self._last_row.get(number, {}).items():
                 if _cell(cells, at) == "":
                     continue
                 if is_number(cells[at]) and at not in first:
-                    self._warn(_ONCE)
+                    self._table.warn(_ONCE)
                 else:
                     labels[at] = last, cells[at]
             yield number, cells
@@ -80,7 +76,7 @@ class MergedCells:
             elif joined or len(_filled(upper)) > _TITLE_CELLS:
                 break
         if joined:
-            self._warn(f"The header's rows were joined, in names such as {quoted(joined)}.")
+            self._table.warn(f"The header's rows were joined, in names such as {quoted(joined)}.")
 
     def _widths(self, number: int, row: Row) -> list[tuple[int, int]]:
         """Where each filled cell that spans several columns starts, and how many it spans."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from wearer.inputs.datasets import Source
+from wearer.inputs.datasets.findings import Warn
 
 Cell = str | int | float | None
 Row = Sequence[Cell]
@@ -27,7 +28,7 @@ class TooLarge(Unreadable):
 @dataclass(frozen=True)
 class Reading:
     source: Source
-    warn: Callable[[str], None]
+    warn: Warn
     reached: Callable[[float], None]  # the share of the file that has been read
     expected: str = ""  # a column's name. A first line with nothing else is the header of the only column
 

@@ -12,7 +12,7 @@ from wearer.core.text import encode
 from wearer.errors import quoted
 from wearer.inputs.datasets import grid
 from wearer.inputs.datasets.choices import for_part
-from wearer.inputs.datasets.decoding import encoding_of
+from wearer.inputs.datasets.decoding import encoding_for
 from wearer.inputs.datasets.reader import BATCH_CELLS, MIN_BATCH_ROWS, Cell, Reading, Unreadable
 from wearer.inputs.datasets.table import Table
 
@@ -20,7 +20,7 @@ _SPACE = re.compile(r"[\s\ufeff\x1e]*")
 
 
 def read(reading: Reading, lines: bool) -> list[Table]:
-    encoding = encoding_of(reading)
+    encoding = encoding_for(reading)
     with io.TextIOWrapper(reading.source.open(), encoding) as file:
         scanner = _Scanner(file.read(), reading)
     try:
@@ -150,7 +150,7 @@ def _table(part: str, items: Iterator[Any], reading: Reading, encoding: str) -> 
         table = Table(part, usual_mark=".", choices=choices, encoding=encoding)
         rows = (item if isinstance(item, list) else [item] for item in items)
         cells = (["" if value is None else _cell(value) for value in row] for row in rows)
-        grid.fill(table, cells, table.warnings.append, separated=False)
+        grid.fill(table, cells, separated=False)
         return table
     table = Table(part, usual_mark=".", keep_empty=True, choices=choices, encoding=encoding)
     numbered = table.wanted(enumerate(items, 1))

@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from wearer.inputs.datasets import MAX_DATASET, grid
 from wearer.inputs.datasets.choices import for_part
-from wearer.inputs.datasets.decoding import encoding_of
+from wearer.inputs.datasets.decoding import encoding_for
 from wearer.inputs.datasets.numbers import is_number
 from wearer.inputs.datasets.reader import Reading, Unreadable
 from wearer.inputs.datasets.table import Table
@@ -21,7 +21,7 @@ _DECLARED = re.compile(r'"?sep=([^"\r\n])"?\s*', re.I)  # Excel's hint
 
 def read(reading: Reading) -> list[Table]:
     csv.field_size_limit(MAX_DATASET)
-    return _read(reading, encoding_of(reading), quotes=True)
+    return _read(reading, encoding_for(reading), quotes=True)
 
 
 def _read(reading: Reading, encoding: str, quotes: bool) -> list[Table]:
@@ -48,7 +48,7 @@ def _read(reading: Reading, encoding: str, quotes: bool) -> list[Table]:
             encoding=encoding,
         )
         try:
-            return [table] if grid.fill(table, rows, table.warnings.append, separated=True) else []
+            return [table] if grid.fill(table, rows, separated=True) else []
         except csv.Error:
             if separator == "\t" and quotes:  # databases write TSV with no quoting at all
                 reading.warn(f"Its quotes were kept as text: they do not pair up by line {rows.line_num:,}.")

@@ -4,14 +4,17 @@ import marshal
 from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import compress
 from typing import Any, TypeVar, cast
 
 from wearer.core.shapes.hermits import TableReading
+from wearer.core.text import listed
 from wearer.errors import quoted
 from wearer.inputs.datasets import totals
 from wearer.inputs.datasets.column import Column, Packed, unpack
 from wearer.inputs.datasets.database import MAX_STORED, column_names
+from wearer.inputs.datasets.findings import Warn
 from wearer.inputs.datasets.reader import MAX_COLUMNS, Row, TooLarge, Unreadable, counted
 
 _FIGURE_COLUMNS = 12  # that are added up
@@ -33,7 +36,7 @@ class Table:
         self.choices: TableReading = choices or {}
         self.used: TableReading = {"leave_out": []}  # as chosen or guessed
         self.encoding = encoding
-        self.warnings: list[str] = []  # they wait for the table's name
+        self.warn = Warn()  # these wait for the table's name
         self.columns: list[Column] = []
         self._usual_mark = usual_mark
         self._keep_empty = keep_empty  # the format tells an empty string from no value
@@ -78,7 +81,7 @@ class Table:
         rows, batch = marshal.loads(held)
         return [*batch, *[[None] * rows] * (len(self.columns) - len(batch))]
 
-    def settle(self, warn: Callable[[str], None]) -> list[tuple[str, str]]:
+    def settle(self, warn: Warn) -> list[tuple[str, str]]:
         """Gives the names and types of the columns that are stored."""
         self._name_columns(warn)
         if any(map(self.choices.get, ("types", "decimal_mark", "date_order"))):
@@ -91,14 +94,14 @@ class Table:
         marks = self._shown_marks()
         orders = [order for column in self.columns for order in column.dates.shown_order()]
         for column in (stored := [self.columns[at] for at in self._stored]):
-            column.settle(marks, self._usual_mark, warn, orders)
+            column.settle(marks, self._usual_mark, replace(warn, column=column.name), orders)
         self._note_used("decimal_mark", {column.mark for column in stored if column.mark_mattered})
         self._note_used(
             "date_order", {column.dates.order for column in stored if column.dates.order_mattered}
         )
         return [(column.name, column.type) for column in stored]
 
-    def as_written(self, warn: Callable[[str], None]) -> tuple[list[str], list[Row]]:
+    def as_written(self, warn: Warn) -> tuple[list[str], list[Row]]:
         """In place of `settle` and `drain`: the columns' names, and the rows with no type given to them."""
         self._name_columns(warn)
         rows: list[Row] = []
@@ -107,7 +110,7 @@ class Table:
             rows += zip(*(unpack(batch[at]) for at in self._stored), strict=True)
         return [self.columns[at].name for at in self._stored], rows
 
-    def _name_columns(self, warn: Callable[[str], None]) -> None:
+    def _name_columns(self, warn: Warn) -> None:
         everything = range(len(self.columns))
         self._stored = [at for at in everything if not self.columns[at].is_margin] or list(everything)
         names = column_names([self.columns[at].name for at in self._stored], warn)
@@ -132,13 +135,13 @@ class Table:
             if any(kept):
                 self._hold(batch if all(kept) else [list(compress(cells, kept)) for cells in batch])
 
-    def _report_chosen_rows(self, warn: Callable[[str], None]) -> None:
+    def _report_chosen_rows(self, warn: Warn) -> None:
         if rows := self.used["leave_out"]:
-            warn(f"Left out {counted(len(rows), 'row')}, as chosen in `leave_out`: {_some(rows)}.")
+            warn(f"Left out {counted(len(rows), 'row')}, as chosen: {listed(rows)}.", "rows_left_out")
         if absent := sorted(set(self.choices["leave_out"]) - set(rows)):
-            warn(f"`leave_out` names rows that it does not have: {_some(absent)}.")
+            warn(f"Some rows to leave out are rows that it does not have: {listed(absent)}.", "rows_absent")
 
-    def _find_totals(self, warn: Callable[[str], None]) -> list[int]:
+    def _find_totals(self, warn: Warn) -> list[int]:
         shown = self._shown_marks()
         marks = {
             at: column.likely_mark(shown, self._usual_mark)[0] or "."
@@ -154,7 +157,8 @@ class Table:
         if found.sure:
             warn(
                 f"Left out {counted(len(found.sure), 'total row')}, which would be counted twice in a sum "
-                f"of {columns}: {self._named(found.sure)}. To keep any, set `leave_out`."
+                f"of {columns}: {self._named(found.sure)}.",
+                "rows_left_out",
             )
         for rows, doubt in (
             (found.only_label, "worded as a total, which the figures do not bear out"),
@@ -163,7 +167,8 @@ class Table:
             if rows:
                 warn(
                     f"Kept {counted(len(rows), 'row')} {doubt}: {self._named(rows)}. A total would be "
-                    f"counted twice in a sum of {columns}. To drop any, set `leave_out`."
+                    f"counted twice in a sum of {columns}.",
+                    "rows_kept",
                 )
         return found.sure
 
@@ -204,7 +209,7 @@ class Table:
                     cells = [_shown(cell) for packed in batch if (cell := unpack(packed)[at - start])]
                     names.append(f"row {self._numbers[at]} {quoted(', '.join(cells[:8]), 60)}")
             start += size
-        return ", ".join(names) + _more(positions)
+        return listed([*names, *positions[_ROWS_NAMED:]], _ROWS_NAMED, last=", ")
 
     def drain(self, reached: Callable[[float], None]) -> Iterator[Iterator[Row]]:
         """Gives the typed rows batch by batch, and frees each batch for the database to grow into."""
@@ -219,11 +224,3 @@ class Table:
 def _shown(cell: object) -> str:
     """With the 15 digits that a spreadsheet shows."""
     return str(float(f"{cell:.15g}") if isinstance(cell, float) else cell)
-
-
-def _some(rows: list[int]) -> str:
-    return ", ".join(map(str, rows[:_ROWS_NAMED])) + _more(rows)
-
-
-def _more(rows: list[int]) -> str:
-    return f" and {len(rows) - _ROWS_NAMED:,} more" if len(rows) > _ROWS_NAMED else ""

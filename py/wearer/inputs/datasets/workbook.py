@@ -111,9 +111,9 @@ def _tables(
         allowance.spend(_MERGED_COST * len(ranges))  # again, because many sheets can name one part
         read = MergedCells(ranges, table).read(_rows(sheet, reached, allowance))
         rows = _counted(read, allowance, numbers.append)
-        if grid.fill(table, rows, table.warnings.append, False, iter(numbers.popleft, None)):
+        if grid.fill(table, rows, False, iter(numbers.popleft, None)):
             if sheet.sheet_state != "visible":
-                table.warnings.append("It is hidden in the workbook, and a hermit can read it.")
+                table.warn("It is hidden in the workbook, and a hermit can read it.")
             yield table
 
 

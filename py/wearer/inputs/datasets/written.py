@@ -29,13 +29,12 @@ def tables_as_written(source: Source, wanted: str, warn: Callable[[str], None]) 
         if source.size > MAX_DATASET:
             raise TooLarge(f"It is over the limit of {megabytes(MAX_DATASET)}. Split it.")
         for table in read_tables(Reading(reading.source, reading.warn, reading.reached, wanted)):
-            for message in table.warnings:
-                reading.warn(message)
+            reading.warn.take(table.warn)
             found.append(Written(table.part, *table.as_written(reading.warn)))
 
     choices = read_choices({"leave_out": [], **read_choices(source.reading)})
-    for message in read_or_refuse(source._replace(reading=choices), read, lambda share: None):
-        warn(message)
+    for finding in read_or_refuse(source._replace(reading=choices), read, lambda share: None):
+        warn(finding.sentence())
     return found
 
 

@@ -3,6 +3,7 @@
 from wearer.core.shapes.documents import Document, DocumentFormat
 from wearer.core.text import megabytes
 from wearer.errors import Code, Refused, quoted
+from wearer.inputs.datasets.reader import counted
 from wearer.inputs.documents.characters import tidied
 from wearer.inputs.documents.formats import format_of
 from wearer.inputs.documents.plain import decoded, libraries_to_decode
@@ -60,7 +61,7 @@ def libraries_for(data: bytes, name: str) -> list[str]:
 def described(document: Document) -> str:
     """Such as "PDF, 12 pages, 48,210 characters"."""
     counts = (document["pages"], "page"), (document["characters"], "character")
-    sizes = [f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in counts if count]
+    sizes = [counted(count, noun) for count, noun in counts if count]
     return ", ".join([_FORMAT_NAMES[document["format"]], *sizes])
 
 

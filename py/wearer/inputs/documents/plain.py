@@ -1,6 +1,7 @@
-"""Bytes to text, by the rules for attached data and for fetched pages."""
+"""The text of a file that is not PDF or Word."""
 
-from wearer.core.imports import page_text
+import io
+
 from wearer.core.shapes.documents import DocumentFormat
 from wearer.core.text import megabytes
 from wearer.inputs.documents.formats import SAVE_AS
@@ -12,10 +13,11 @@ from wearer.inputs.documents.reader import (
     Unreadable,
     require_short,
 )
+from wearer.inputs.encoding import NotText, decode, is_plain
 
 
 def libraries_to_decode(data: bytes) -> list[str]:
-    return ["chardet", "w3lib"] if page_text.plain_utf8(data) is None else []
+    return [] if is_plain(io.BytesIO(data)) else ["chardet", "w3lib"]
 
 
 def decoded(data: bytes, kind: DocumentFormat, reading: Reading) -> str:
@@ -25,21 +27,14 @@ def decoded(data: bytes, kind: DocumentFormat, reading: Reading) -> str:
         raise TooLarge(
             f"HTML and Markdown may take up to {megabytes(MAX_MARKUP)}. Split it, or save it as PDF."
         )
-    if (text := page_text.plain_utf8(data)) is not None:
-        return text
-    from w3lib.encoding import html_body_declared_encoding, read_bom
-
-    from wearer.inputs.datasets.decoding import example, guessed
-
-    label = read_bom(data)[0] or (html_body_declared_encoding(data) if kind == "html" else None)
-    guess = None if label else "utf-8" if page_text.is_damaged_utf8(data) else guessed(data)
-    text = page_text.decoded(data, f"text/plain; charset={label or guess}") if label or guess else None
-    if text is None:
-        raise Unreadable(f"It is not text, or any other kind of document that can be read. {SAVE_AS}")
-    if guess and not guess.startswith(("ascii", "utf")):
-        reading.warn(
-            f"It is not UTF-8 and was read as {guess}{example(text)}. If that is wrong, save it as UTF-8."
-        )
-    if "\ufffd" in text:
+    try:
+        text, _, guess = decode(data)
+    except NotText:
+        raise Unreadable(
+            f"It is not text, or any other kind of document that can be read. {SAVE_AS}"
+        ) from None
+    if guess:
+        reading.warn(f"{guess} If that is wrong, save it as UTF-8.")
+    if text.count("\ufffd") > data.count("\ufffd".encode()):
         reading.warn("Some of its bytes are not text in its encoding. Each shows as \ufffd.")
     return text

@@ -15,20 +15,11 @@ _COMPARISONS = ("=", "==", "!=", "<>", "<", ">", "<=", ">=", "between", "in")
 
 
 def from_loader(dataset: Dataset, tables: set[str]) -> Iterator[str]:
-    """A warning is left out only if it names a file or table, and none that was read."""
-
-    def concerns(warning: str, label: str, read: Iterable[str], every: Iterable[str]) -> bool:
-        def names(these: Iterable[str]) -> bool:
-            return any(f"{label}{quoted(name)}:" in warning for name in these)
-
-        return names(read) or not names(every)
-
-    read = [table for table in dataset.tables if table["name"] in tables]
-    for warning in dataset.warnings if read else ():
-        if concerns(warning, "", (t["file"] for t in read), (t["file"] for t in dataset.tables)) and concerns(
-            warning, "Table ", tables, (t["name"] for t in dataset.tables)
-        ):
-            yield warning
+    """The findings about these tables, and about their files as a whole."""
+    sources = {table["source"] for table in dataset.tables if table["name"] in tables}
+    for finding in dataset.findings:
+        if finding.table in tables if finding.table else finding.source in sources:
+            yield finding.sentence()
 
 
 def from_wording(statement: Statement) -> Iterator[str]:
