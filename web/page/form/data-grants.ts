@@ -40,7 +40,7 @@ export function dataGrants({ sheet: { example_dataset: sample }, settings }: Ope
     ${problem ? failure(problem) : nothing}
     <div aria-busy=${data.isLoading} ?hidden=${Boolean(problem)}>
       ${preview?.tables.slice(0, MOST_TABLES).map(tablePreview)}
-      ${dataWarnings(preview?.warnings ?? [])}
+      ${dataWarnings(preview?.findings ?? [])}
     </div>
     ${files.map((file, position) => readingForm(settings, file, position))}`;
 }
