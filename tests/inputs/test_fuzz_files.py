@@ -13,7 +13,7 @@ from support.datasets import attach
 from support.fuzzing import bent, fuzz, garbled, mangled, torn
 from support.hermits import ROOT
 from support.proofs import link_to, rechained
-from wearer.batches.results import Results
+from wearer.batches.results import Batch, Results
 from wearer.batches.tasks import in_list, in_table, keyed
 from wearer.core.imports.query import Query
 from wearer.core.notes.excerpts import keep
@@ -117,19 +117,20 @@ def batch_tasks(pick):
 def batch_results(pick):
     """A file that is refused stays as it was."""
     tasks, path = keyed(in_list("ab", "task"), []), Path("out.jsonl")
-    marks = [{"id": "b", "shell": "s", "key": task.key, "attempt": 1, "finished": True} for task in tasks]
-    lines = [json.dumps({"status": "done", "batch": mark}) for mark in marks]
+    mark = {"id": "b", "shell": "s", "terms": "t", "attempt": 1, "finished": True}
+    marks = [{**mark, "row": row, "key": task.key} for row, task in enumerate(tasks, 1)]
+    lines = [json.dumps({"status": "done", "warnings": [], "model": None, "batch": mark}) for mark in marks]
     at = pick.randrange(2)
     bad = mangled(json.loads(lines[at]), pick).decode("latin-1")
     lines[at] = pick.choice([bad, garbled(lines[at], pick)])
     path.write_bytes(content := "\n".join(lines).encode())
-    results = Results(path, Path("note"), "s", tasks)
+    results = Results(path, Path("note"), Batch("s", "t", tasks))
     try:
         results.take_up(lambda message: None)
     except Exception:
         assert path.read_bytes() == content
         raise
-    return results.counts()
+    return results.lines
 
 
 def notes(pick):
@@ -191,6 +192,6 @@ def test_an_endless_attempt_and_a_note_that_is_text_are_refused(tmp_path):
     mark = '{"id": "b", "shell": "s", "key": "k", "attempt": 1e999, "finished": true}'
     (tmp_path / "out").write_text(f'{{"status": "done", "batch": {mark}}}\n')
     with pytest.raises(WearerError, match="not a batch's result"):
-        Results(tmp_path / "out", tmp_path / "note", "s", []).take_up(print)
+        Results(tmp_path / "out", tmp_path / "note", Batch("s", "t", [])).take_up(print)
     with pytest.raises(WearerError, match="must be a list of notes"):
         read_task({"task": "Why?", "notes": ["abc"]})
