@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"hermit"
 )
 
 const (
@@ -23,15 +25,21 @@ func main() {
 	if len(os.Args) < 2 || strings.TrimSpace(os.Args[1]) == "" {
 		fail(2, "give me a paper or its reference list as the first argument")
 	}
-	if len(os.Args[1]) > maxTaskBytes {
+	// What a follow-up follows was checked then, and its report quotes every reference.
+	task := hermit.ReadTask(os.Args[1])
+	text := task.WithNotes()
+	if len(text) > maxTaskBytes {
 		fail(2, "the text is over 1 MB; give me its reference list alone, or check it in parts")
+	}
+	if task.Earlier != nil && !dated(text) {
+		fail(2, "I answer no questions about a report; follow it up with references to check, each with its year or DOI")
 	}
 	api := &openAlex{base: "https://api.openalex.org", batches: map[string]batch{}}
 	if len(os.Args) > 2 && os.Args[2] != "" {
 		api.base = strings.TrimRight(os.Args[2], "/")
 	}
 
-	taken, others := findLists(os.Args[1])
+	taken, others := findLists(text)
 	all, counts, renumbered := references(taken)
 	if len(all) == 0 {
 		fail(2, "I found no reference list; give me the list alone, or put a line that says References above it")

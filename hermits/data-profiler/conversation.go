@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"os"
+	"strings"
 
 	"hermit"
 )
@@ -19,10 +20,23 @@ When you need no more results, reply with a short answer in Markdown, and say so
 // lastCall names no tool, because a small model tends to call any tool that it is told about.
 const lastCall = `Answer the question in plain words now, using only the profile and results given with it.`
 
-const maxTurns = 12 // budget.infer_calls in card.json
+const (
+	maxTurns        = 12 // budget.infer_calls in card.json
+	maxContextBytes = 16 << 10
+)
+
+// context gives the earlier answers with their queries. The model has the profile already.
+func context(earlier []hermit.Exchange) string {
+	var brief hermit.Task
+	for _, each := range earlier {
+		answer, _, _ := strings.Cut(each.Answer, "\n"+profileHeading)
+		brief.Earlier = append(brief.Earlier, hermit.Exchange{Question: each.Question, Answer: answer})
+	}
+	return brief.Context(maxContextBytes)
+}
 
 // converse returns the model's answer, which is empty if it gave none, and the queries it ran.
-func converse(question, briefing string) (answer string, steps []step) {
+func converse(task hermit.Task, briefing string) (answer string, steps []step) {
 	runSQL := hermit.Tool{
 		Name:        "run_sql",
 		Description: "Runs one SQLite SELECT and gives its first rows.",
@@ -38,7 +52,7 @@ func converse(question, briefing string) (answer string, steps []step) {
 		},
 	}
 	agent := hermit.Agent{Doctrine: doctrine, LastCall: lastCall, MaxTurns: maxTurns, Tools: []hermit.Tool{runSQL}}
-	answer, err := agent.Run("Profile:\n" + briefing + "\nQuestion: " + question)
+	answer, err := agent.Run("Profile:\n" + briefing + "\n" + context(task.Earlier) + "Question: " + task.WithNotes())
 	if err != nil {
 		fail(1, err.Error())
 	}

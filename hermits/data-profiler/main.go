@@ -3,9 +3,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
+
+	"hermit"
 )
 
 const (
@@ -14,11 +17,12 @@ const (
 )
 
 func main() {
-	question := defaultQuestion
-	if len(os.Args) > 1 && strings.TrimSpace(os.Args[1]) != "" {
-		question = strings.TrimSpace(os.Args[1])
+	var task hermit.Task
+	if len(os.Args) > 1 {
+		task = hermit.ReadTask(os.Args[1])
 	}
-	if len(question) > maxQuestionBytes {
+	task.Text = cmp.Or(strings.TrimSpace(task.Text), defaultQuestion)
+	if len(task.WithNotes()) > maxQuestionBytes {
 		fail(2, "the question is too long; shorten it")
 	}
 
@@ -31,8 +35,8 @@ func main() {
 	}
 	profile(tables)
 
-	answer, steps := converse(question, briefing(tables, total))
-	fmt.Print(answerSection(question, answer, steps, tables), profileSection(tables, total))
+	answer, steps := converse(task, briefing(tables, total))
+	fmt.Print(answerSection(task.Text, answer, steps, tables), profileOnce(tables, total, task.Earlier))
 	if answer == "" {
 		fail(1, "the model gave no answer; the profile does not depend on it")
 	}

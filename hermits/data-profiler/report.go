@@ -9,9 +9,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"hermit"
 )
 
-const rowsShown = 10
+const (
+	rowsShown      = 10
+	profileHeading = "# Profile\n"
+)
 
 var profileFields = []string{"Type", "Nulls", "Distinct", "Range", "Mean", "Sum", "Most common"}
 
@@ -86,8 +91,24 @@ func warningList(warnings []string) (out string) {
 	return out
 }
 
+// profileOnce gives only the warnings of a profile that an earlier answer showed, as they bear on each answer.
+func profileOnce(tables []*table, total int64, earlier []hermit.Exchange) string {
+	whole := profileSection(tables, total)
+	shows := func(each hermit.Exchange) bool { return strings.HasSuffix(each.Answer, strings.TrimSpace(whole)) }
+	if !slices.ContainsFunc(earlier, shows) {
+		return whole
+	}
+	out := profileHeading + "\nThe same as in an earlier answer.\n"
+	for _, t := range tables {
+		if warnings := t.allWarnings(); len(warnings) > 0 {
+			out += "\n## " + escape(t.name) + "\n\n" + warningList(warnings)
+		}
+	}
+	return out
+}
+
 func profileSection(tables []*table, total int64) string {
-	out := "# Profile\n"
+	out := profileHeading
 	if total > int64(len(tables)) {
 		out += fmt.Sprintf("\nOnly the first %d of %s are profiled.\n", len(tables), plural(total, "table"))
 	}

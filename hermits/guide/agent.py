@@ -14,10 +14,9 @@
 # ///
 """Code finds passages and writes the links. The model looks further, and words the answer."""
 
-import re
 import sys
 
-from answering import NO_ANSWER, report
+from answering import NO_ANSWER, SOURCES, report
 from passages import Index, load
 from reading import Reading
 
@@ -30,18 +29,19 @@ Answer in a few whole sentences. Write no links or passage numbers, as the sourc
 If the docs do not answer the question, reply with only: {NO_ANSWER}"""
 MAX_TURNS = 4
 MAX_QUESTION = 1000  # characters
+MAX_EARLIER_ANSWER = 500
 
 
-def questions_in(task: str) -> tuple[str, str]:
-    """The question before, and the newest. The page sends a follow-up with the conversation so far."""
-    asked = re.findall(
-        r"(?:\AEarlier|\n\nFollow-up) question:\n(.*?)(?=\n\nEarlier answer:\n|\Z)", task, re.S
-    )
-    return (asked[-2].strip(), asked[-1].strip()) if len(asked) > 1 else ("", task.strip())
+def context(earlier: list[tuple[str, str]]) -> tuple[str, str]:
+    """The question before a follow-up, and the start of its answer without the links."""
+    question, answer = earlier[-1] if earlier else ("", "")
+    return question[:MAX_QUESTION], answer.partition(SOURCES)[0].strip()[:MAX_EARLIER_ANSWER]
 
 
 def main() -> None:
-    earlier, question = questions_in(" ".join(sys.argv[1:]))
+    given = hermit.read_task(" ".join(sys.argv[1:]))
+    question = f"{given.text}\n\n{given.notes}".strip()
+    earlier, answer = context(given.earlier)
     if not question:
         sys.exit("There is no question. Ask one, such as: How do I publish a hermit?")
     if len(question) > MAX_QUESTION:
@@ -49,7 +49,7 @@ def main() -> None:
     index = Index(load("sections.json"))
     best = index.search(question, earlier)
     reading = Reading(index)
-    before = f"Earlier question: {earlier}\n" if earlier else ""
+    before = f"Earlier question: {earlier}\nEarlier answer: {answer}\n" if earlier else ""
     task = f"{reading.show(best)}\n\n{before}Question: {question}"
     try:
         reply = hermit.run(DOCTRINE, task, [reading.search, reading.read], max_turns=MAX_TURNS)

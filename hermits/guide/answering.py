@@ -6,6 +6,7 @@ from passages import Passage
 from terms import terms
 
 NO_ANSWER = "NOT IN THE DOCS"
+SOURCES = "**From the docs**"
 LEAST_SHARED = 0.55  # the share of a sentence's words that its source must hold
 LEAST_WORDS = 2  # of those, beyond the question's own
 LEAST_SUPPORT = 0.4  # the share of an answer that must have a source
@@ -21,12 +22,12 @@ def report(question: str, reply: str, shown: list[Passage], best: list[Passage])
         return f"The docs do not answer this question.\n\n{nearest}"
     answer = _without_links(reply, shown)
     if used := _sources(question, answer, shown):
-        return f"{_without_open_fence(answer)}\n\n**From the docs**\n\n{_links(used)}"
+        return f"{_without_open_fence(answer)}\n\n{SOURCES}\n\n{_links(used)}"
     if not best:
         return f"The docs do not seem to answer this question: no passage matches its words.\n\n{_CONTENTS}"
     quoted = best[:MOST_QUOTED]
     opening = "The model gave no answer that the docs support. These passages match your question best."
-    return "\n\n".join([opening, *map(_quotation, quoted), "**From the docs**", _links(quoted)])
+    return "\n\n".join([opening, *map(_quotation, quoted), SOURCES, _links(quoted)])
 
 
 def _sources(question: str, answer: str, shown: list[Passage]) -> list[Passage]:

@@ -26,10 +26,11 @@ const (
 	toolPrefix = "CALC:"
 	maxTurns   = 8 // budget.infer_calls in card.json
 
-	// A request is the doctrine, the task and one note per turn. These limits
-	// keep their sum well inside hermit.BufferBytes.
-	maxTaskBytes = 128 << 10
-	maxNoteBytes = 8 << 10
+	// A request is the doctrine, what a follow-up follows, the task and one note
+	// per turn. These limits keep their sum well inside hermit.BufferBytes.
+	maxContextBytes = 512 << 10
+	maxTaskBytes    = 128 << 10
+	maxNoteBytes    = 8 << 10
 )
 
 // think sends one request to the wearer's model and returns the reply.
@@ -41,8 +42,8 @@ func main() {
 	if len(os.Args) < 2 || strings.TrimSpace(os.Args[1]) == "" {
 		fail(2, "give me a task as the first argument")
 	}
-	task := os.Args[1]
-	if len(task) > maxTaskBytes {
+	task := hermit.ReadTask(os.Args[1])
+	if len(task.WithNotes()) > maxTaskBytes {
 		fail(2, "the task is too long; shorten it")
 	}
 
@@ -78,8 +79,8 @@ func main() {
 }
 
 // prompt lays out one request as plain text.
-func prompt(instructions, task string, notes []string) string {
-	text := instructions + "\n\nTask: " + task
+func prompt(instructions string, task hermit.Task, notes []string) string {
+	text := instructions + "\n\n" + task.Context(maxContextBytes) + "Task: " + task.WithNotes()
 	if len(notes) > 0 {
 		text += "\n\nResults so far:\n" + strings.Join(notes, "\n")
 	}

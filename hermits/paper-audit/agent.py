@@ -15,6 +15,7 @@
 # p = .02, and answered faster, t(38) = 1.71, p = .04. Only 9 of 40 (32%) guessed the aim of the study."""
 # capabilities = ["infer", "http_get"]
 # allowed_domains = ["www.ebi.ac.uk"]
+# follow_ups = false
 # buffer_bytes = 4194304
 # ///
 """Code checks the paper, the model may add to that, and code writes the report."""
@@ -26,6 +27,8 @@ from paper import Paper
 from report import as_json, as_markdown
 from review import review
 from task import Unavailable, lookup_in
+
+import hermit
 
 USAGE = "Give a paper, or its DOI, PMCID or title, as the first argument. Only --json may follow it."
 
@@ -39,11 +42,15 @@ def read(task: str) -> Paper:
 
 
 def main(args: list[str]) -> int:
-    if not args or not args[0].strip() or args[0] == "--json" or args[1:] not in ([], ["--json"]):
+    task = hermit.read_task(args[0] if args else "")
+    if task.earlier or task.notes:
+        # They may quote a report, whose mistakes would be laid on this paper.
+        print("Only the paper is audited. Notes and earlier answers are left out.", file=sys.stderr)
+    if not task.text.strip() or task.text == "--json" or args[1:] not in ([], ["--json"]):
         print(USAGE, file=sys.stderr)
         return 2
     try:
-        paper = read(args[0])
+        paper = read(task.text)
     except Unavailable as error:
         print(f"{error} If you have the paper, give its file as the task.", file=sys.stderr)
         return 1

@@ -134,7 +134,8 @@ def test_it_says_when_the_docs_do_not_answer(ask):
 def test_a_follow_up_is_searched_with_the_question_before_it(ask):
     task = f"Earlier question:\n{QUESTION}\n\nEarlier answer:\n{'ferry ' * 400}\n\nFollow-up question:\nWhy?"
     prompt = ask([ANSWER], task)[1].prompts[0]
-    assert "boathouse" in prompt and "ferry" not in prompt and "Question: Why?" in prompt
+    assert "boathouse" in prompt and "north pier" not in prompt
+    assert "Earlier answer: ferry" in prompt and prompt.count("ferry") < 100 and "Question: Why?" in prompt
 
 
 @pytest.mark.parametrize(

@@ -162,6 +162,8 @@ def test_a_fault_in_a_sibling_names_that_file(tmp_path):
         ('content_hash = "0"', "Packing writes"),
         ("budget = { seconds = -1 }", "`seconds` must be"),
         ('allowed_domains = ["not a host"]', "not a host"),
+        ('follow_ups = "false"', "true or false"),
+        ("follow_up = false", "Write `follow_ups`"),
         ("buffer_bytes = 1", "from 16"),
         ("buffer_bytes = 4194305", "to 4194304"),
         ("made = 2026-01-01", "A card is JSON"),
