@@ -2,19 +2,14 @@
 
 import json
 import os
-import shutil
-import sqlite3
 import threading
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-import wearer
 from support.batches import lines, marked, refusal, table
 from support.hermits import built
 
-FIRST_RELEASE = Path(__file__).with_name("first_release")
 TASKS = [f"p{n}" for n in range(1, 9)]
 OUT = Path("out.jsonl")
 
@@ -151,38 +146,3 @@ def test_with_another_model_a_finished_batch_says_that_nothing_ran(terminal, bat
 def test_a_task_that_went_on_with_another_model_names_both(batch, model):
     batch(["a"], budget={"infer_calls": 1})
     assert [line["model"] for line in batch(["a"], brain=model.brain | {"model": "b"})] == ["mock, b"]
-
-
-@pytest.fixture
-def released(batch, home):
-    """Goes on from what the first release left."""
-    home.mkdir()
-    with closing(sqlite3.connect(home / "runs.sqlite")) as store:
-        store.executescript((FIRST_RELEASE / "runs.sql").read_text())
-    shutil.copytree(FIRST_RELEASE, ".", dirs_exist_ok=True)
-    Path("data.csv").write_text("n\n1\n")
-    grants = {"query": ["data.csv"], "http_get": ["a.invalid"]}
-    tasks = [{"task": task, "model": "T"} for task in "abcd"]
-    return lambda out, **more: batch(tasks, out, **{"grants": grants} | more)
-
-
-@pytest.mark.parametrize(("out", "unpaid"), [("finished.jsonl", []), ("half.jsonl", ["c+", "d", "d+"])])
-def test_the_first_releases_results_go_on_without_paying_twice(released, model, out, unpaid):
-    before = lines(out)
-    assert refusal(released, out, reading={"decimal_mark": ","}).code == "foreign_results"
-    assert refusal(released, out, grants={"query": ["data.csv"]}).code == "foreign_results"
-    assert lines(out) == before
-    result = released(out)
-    assert (result.id, sorted(model.prompts)) == (before[0]["batch"]["id"], unpaid)
-    found = [(line["stdout"], line["model"], line["input_model"], line["warnings"]) for line in result]
-    assert found == [(f"{task}++", "mock", "T", []) for task in "abcd"]
-    assert [line["run"] for line in result][: len(before)] == [line["run"] for line in before]
-    assert released(out).ran == 0
-
-
-def test_the_first_releases_results_go_on_without_their_runs(released, model):
-    for run in wearer.history():
-        wearer.delete_run(run.id)
-    result = released("half.jsonl")
-    assert (result.status, result.warned, sorted(model.prompts)) == ("done", 2, ["c", "c+", "d", "d+"])
-    assert refusal(released, "half.jsonl", reading={"decimal_mark": ","}).code == "foreign_results"

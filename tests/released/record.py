@@ -18,6 +18,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from released.materials import PUPPET, RIDDLER, TIDES
+from released.profiles import dump
 from scripts import toolchains
 from support import pages
 from support.hermits import Publisher
@@ -43,24 +44,6 @@ HOLD_STORAGE = """() => new Promise((held) => {
   };
 })"""
 LOGS = '(await (await navigator.storage.getDirectory()).getDirectoryHandle("hermit-wearer-steps"))'
-# Raw calls, because reading the history through wearer.js would tidy what this is meant to catch.
-DUMP_DATABASE = """async () => {
-  const done = (request) => new Promise((resolve) => { request.onsuccess = () => resolve(request.result) });
-  const database = await done(indexedDB.open("hermit-wearer"));
-  const reading = database.transaction(database.objectStoreNames), stores = {};
-  for (const name of database.objectStoreNames) {
-    const store = reading.objectStore(name);
-    const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
-    const plain = (value) => value instanceof ArrayBuffer ? {bytes: new Uint8Array(value).toBase64()} : value;
-    stores[name] = {
-      keyPath: store.keyPath,
-      indexes: Object.fromEntries([...store.indexNames].map((index) => [index, store.index(index).keyPath])),
-      rows: keys.map((key, n) => [key, plain(values[n])]),
-    };
-  }
-  database.close();
-  return {version: database.version, stores};
-}"""
 DUMP_LOGS = f"""async () => Object.fromEntries(await Array.fromAsync(
   {LOGS}.values(), async (file) => [file.name, await (await file.getFile()).text()]))"""
 
@@ -93,9 +76,7 @@ def record_profile(context, site, puppet, model):
         return pages.open_api(context.new_page(), site)
 
     def stored_steps(run):
-        return [
-            n for (owner, n), _ in reader.evaluate(DUMP_DATABASE)["stores"]["steps"]["rows"] if owner == run
-        ]
+        return [n for (owner, n), _ in dump(reader)["stores"]["steps"]["rows"] if owner == run]
 
     def begin_chain(page, hang_at=0):
         """Stores step 1. Step 2 is answered once the first event is set, and the second is set by call 3."""
@@ -168,7 +149,7 @@ def record_profile(context, site, puppet, model):
 
     profile = {
         "recorded_ms": int(time.time() * 1000),
-        "database": reader.evaluate(DUMP_DATABASE),
+        "database": dump(reader),
         "logs": reader.evaluate(DUMP_LOGS),
         "local_storage": reader.evaluate("({...localStorage})"),
     }

@@ -1,53 +1,22 @@
 """A browser that last ran the release now opens the current site."""
 
 import json
-import time
 
 import pytest
 from playwright.sync_api import expect
 
 from released.materials import RECORDED, RIDDLE
+from released.profiles import restore
 from support.pages import eventually, open_card, open_chooser
 
 PROFILE = json.loads((RECORDED / "profile.json").read_bytes())
 EXPECTED = PROFILE["expected"]
 RUNS = EXPECTED["runs"]
 
-# Raw calls on a blank page, so that the current code first meets the data as the release left it.
-RESTORE = """async ({database: {version, stores}, logs, local_storage}) => {
-  await new Promise((resolve, reject) => {
-    const opening = indexedDB.open("hermit-wearer", version);
-    opening.onupgradeneeded = () => {
-      for (const [name, {keyPath, indexes, rows}] of Object.entries(stores)) {
-        const store = opening.result.createObjectStore(name, {keyPath});
-        for (const [index, path] of Object.entries(indexes)) store.createIndex(index, path);
-        for (const [key, row] of rows)
-          store.put(row.bytes ? Uint8Array.fromBase64(row.bytes).buffer : row, keyPath ? undefined : key);
-      }
-    };
-    opening.onsuccess = () => resolve(opening.result.close());
-    opening.onerror = () => reject(opening.error);
-  });
-  const root = await navigator.storage.getDirectory();
-  const folder = await root.getDirectoryHandle("hermit-wearer-steps", {create: true});
-  for (const [name, text] of Object.entries(logs)) {
-    const file = await (await folder.getFileHandle(name, {create: true})).createWritable();
-    await file.write(text);
-    await file.close();
-  }
-  for (const [key, value] of Object.entries(local_storage)) localStorage.setItem(key, value);
-}"""
-
 
 @pytest.fixture(autouse=True)
-def profile(page, site):
-    # An approval lasts a week, so it is given the time that it had left when it was recorded.
-    grants = json.loads(PROFILE["local_storage"]["hermit-wearer:grants"])
-    for grant in grants:
-        grant["expires"] += int(time.time() * 1000) - PROFILE["recorded_ms"]
-    stored = {**PROFILE["local_storage"], "hermit-wearer:grants": json.dumps(grants)}
-    page.goto(f"{site}/blank.html")
-    page.evaluate(RESTORE, {**PROFILE, "local_storage": stored})
+def stored_profile(page, site):
+    restore(page, site, PROFILE)
 
 
 def listed(api, words=""):

@@ -1,4 +1,4 @@
-"""Wrote the files beside it. PYTHONPATH held `tests`, and `py` as it was at the release e4cc081."""
+"""Wrote the files beside it. It is run as the recorder in the folder above is."""
 
 import os
 import shutil
