@@ -40,7 +40,7 @@ def test_follow_ups_are_one_thread(page, site, model, look):
     for task, button in zip(
         [*tasks, "Name a colour"], ["Wear it", "Follow up", "Follow up", "Wear it"], strict=True
     ):
-        page.get_by_label("Task", exact=True).fill(task)
+        page.get_by_label("Task" if button == "Wear it" else "Ask about this answer", exact=True).fill(task)
         page.get_by_role("button", name=button).click()
         expect(page.locator(".asked")).to_contain_text(task)
         expect(status(page)).to_have_text("Done")
