@@ -235,7 +235,7 @@ def test_scripted_pages_and_rows():
         assert [hermit.http_get(f"http://{host}.invalid/") for host in "ab"] == ["Page", "ERROR: HTTP 404"]
         assert hermit.query("SELECT sum(n) AS n FROM t") == {"cols": ["n"], "rows": [[3]]}
         assert "read-only" in hermit.query("DELETE FROM t")["error"]
-    assert (len(wearer.core.urls), len(wearer.queries)) == (2, 2)
+    assert (len(wearer.urls), len(wearer.queries)) == (2, 2)
     with pytest.raises(hermit.Error, match="Nobody is wearing"):
         hermit.infer("Hi")
 
@@ -272,7 +272,7 @@ def test_the_interface_declares_the_json_protocol():
 
 def test_importing_the_module_loads_nothing_else():
     code = "import sys, __future__; had = set(sys.modules); import hermit; print(*set(sys.modules) - had)"
-    folder = ROOT / "py/wearer/packing"
+    folder = ROOT / "py"
     assert subprocess.check_output([sys.executable, "-BSEc", code], cwd=folder, text=True) == "hermit\n"
 
 
