@@ -272,6 +272,16 @@ def test_a_click_straight_after_an_edit_gets_the_edit_and_no_second_worker(page,
     assert (started, count_workers(page), len(host.log)) == ([], 1, 1)
 
 
+def test_a_form_that_another_mounted_version_blocks_says_so_until_it_is_mounted(page, site, publisher):
+    open_card(page, site, publisher.publish(built("puppet")))
+    press(page, "Mount: keep a copy here")
+    expect(page.get_by_role("link", name="Mounted")).to_be_visible()
+    open_card(page, site, publisher.publish(built("puppet") + b"\0\2\1x"))
+    expect(page.locator(".reach")).to_contain_text("It cannot start yet")
+    press(page, "Mount this one instead")
+    expect(page.locator(".reach")).to_contain_text("It can ask your model")
+
+
 def what_the_form_says(page, host):
     expect(page.locator(".approvals summary")).not_to_contain_text("…")
     approvals, reach = (page.locator(part).inner_text() for part in (".approvals summary", ".reach"))

@@ -3,6 +3,7 @@
 import { prepare, problemOf, rememberedGrants, type Terms, termsOf, type WearOptions } from "../../wearer";
 import { shownDraft, shownRun } from "../app/screen";
 import { chosenBrain } from "../models/brain";
+import { mounted } from "../roster/mounted";
 import { type Run, underWay } from "../run/run";
 import { changed, redraws } from "../ui/changes";
 import type { OpenDraft } from "./draft";
@@ -31,7 +32,8 @@ const isOnlyRunPrivate = (draft: OpenDraft, run?: Run) => Boolean(run?.isPrivate
 /** All that the terms depend on. */
 function questionOf(draft: OpenDraft, run?: Run) {
   const files = draft.settings.data.files.map(({ name }) => name);
-  return JSON.stringify([optionsOf(draft), files, isOnlyRunPrivate(draft, run), rememberedGrants()]);
+  const pinned = mounted.entries.find(({ id }) => id === draft.sheet.card.id)?.content_hash;
+  return JSON.stringify([optionsOf(draft), files, pinned, isOnlyRunPrivate(draft, run), rememberedGrants()]);
 }
 
 export function forecastFor(draft: OpenDraft, run?: Run): Forecast {
