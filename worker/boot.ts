@@ -1,4 +1,7 @@
-/** Starts Pyodide from files that the page hands over, so that a worker needs no access to our site. */
+/**
+ * Starts Pyodide from files that the page hands over, so that a worker needs no access to our site.
+ * Its API for snapshots is private, so its version is pinned, and a plain boot takes over if a snapshot fails.
+ */
 
 import { loadPyodide, type PyodideAPI, type PyodideConfig } from "pyodide";
 // @ts-expect-error Emscripten's output has no types

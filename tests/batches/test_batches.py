@@ -96,7 +96,10 @@ def test_what_cannot_begin_is_refused_before_any_file_or_call(batch, model):
     assert refusal(batch, "missing.csv").code == "bad_file"
     assert refusal(batch, ["a"], "no/such/folder").code == "bad_file"
     assert refusal(batch, ["a"], "empty").code == "foreign_results"
-    assert refusal(batch, ["a"], secrets=[{"host": "a.example", "basic": True}]).code == "bad_secret"
+    assert (
+        refusal(batch, ["a"], secrets=[{"host": "a.example", "basic": True, "variable": "UNSET"}]).code
+        == "bad_secret"
+    )
     for wrong in {"concurrency": 0}, {"brain": None}, {"budget": {"x": 1}}, {"executor": 4}:
         assert isinstance(refusal(batch, ["a"], **wrong), TypeError)
     assert not model.prompts and not Path("out.jsonl").exists()

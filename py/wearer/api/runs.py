@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from wearer.api.answers import Answers, Approve, Brain, require_function
 from wearer.api.options import Grants, checked_signal, data_files, listed, request_from
 from wearer.api.results import Result, Verdict
-from wearer.core.runs.request import read_args
+from wearer.core.runs.request import picked, read_args
 from wearer.core.runs.resumption import nothing_held
 from wearer.core.runs.run import not_begun
 from wearer.core.runs.verification import failed_verdict
@@ -91,7 +91,10 @@ def wear(
             # A rewind makes a new run.
             stored = record.stored if record and rewind is None else None
             keeper = Keeper(store, caller.listener, stored.id if stored else None) if keep else None
-            ended = session.run(session.terms(name, request, record), keeper)
+            terms = session.terms(name, request, record)
+            if notes and terms.data:  # this very run may read a note's file in another way
+                picked(named_notes(store, notes, terms.data))
+            ended = session.run(terms, keeper)
         except WrongCall:
             raise
         except WearerError as error:

@@ -1,4 +1,7 @@
-"""The ways out of a worker: its own XMLHttpRequest, and asking the page."""
+"""The ways out of a worker: its own XMLHttpRequest, and asking the page.
+
+Not through pyodide-http, which slows the boot and hides the URL that a redirect ended at.
+"""
 
 import json
 from typing import Any

@@ -2,6 +2,7 @@
 
 A wall is a Content-Security-Policy that names the origins a request may reach. A worker is born behind one
 round its model's origin. The page sends a hermit's requests from behind one round the granted hosts.
+If one policy allowed both, a redirect could carry a key from one to the other.
 """
 
 import re

@@ -35,7 +35,7 @@ export class PythonWorker {
     return (await this.request({ operation, json }, meet)) as Reply<T>;
   }
 
-  /** The only way to interrupt a guest. */
+  /** Without cross-origin isolation, this is the only way to interrupt a guest. */
   kill() {
     this.ended = true;
     this.end?.();

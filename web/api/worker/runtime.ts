@@ -1,4 +1,7 @@
-/** Fetches Python once for all of a page's workers. */
+/**
+ * Fetches Python once for all of a page's workers, which may reach only their model.
+ * We compress its files ourselves, as many static hosts would not. The checksum also catches a wrong or cut file.
+ */
 
 import type { Boot, Library } from "../../../worker/messages";
 import { sha256 } from "../crypto";

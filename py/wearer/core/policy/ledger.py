@@ -1,4 +1,8 @@
-"""What an account has spent, and on what. The host only stores it, and refuses a stale write."""
+"""What an account has spent, and on what. The host only stores it, and refuses a stale write.
+
+It keeps an authorization's nonce and not its signature: a retry can sign again, and a stolen ledger
+buys nothing.
+"""
 
 from collections.abc import Callable, Sequence
 

@@ -1,5 +1,8 @@
 """A sealed WASI preview 1: argv, an empty stdin, stdout and stderr. No files, sockets or environment.
 
+It is our own because a replay needs the same clock and entropy on every engine, and a seal is easier to trust
+with no file system behind it.
+
 Every answer here is part of the proof format: changing one changes what old runs replay to.
 """
 

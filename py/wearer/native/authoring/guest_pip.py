@@ -1,4 +1,7 @@
-"""A program: pip, choosing for the guest, and unable to build. Its first argument holds the markers."""
+"""A program: pip, choosing for the guest, and unable to build. Its first argument holds the markers.
+
+We want pip's resolver and the user's index settings, but it has no option for either restriction.
+"""
 
 import json
 import runpy
