@@ -36,7 +36,7 @@ DOCUMENT_LIBRARIES = {
 }
 SECTIONS = ROOT / "hermits/guide/sections.json"  # written from the docs by scripts/docs.mjs
 PYODIDE = ROOT / "node_modules/pyodide"
-KIT = ROOT / "py/hermit/__init__.py"
+KIT = sorted(ROOT.glob("py/hermit/_*.py"))
 RUNTIME = PACKAGE / "packing/runtime"
 
 
@@ -92,7 +92,7 @@ def ensure_node_modules(dev: bool = False) -> None:
 
 def browser_sources() -> list[Path]:
     ours = PACKAGE.rglob("*.py")
-    return [KIT, *(path for path in ours if path.relative_to(PACKAGE).parts[0] not in NOT_FOR_BROWSERS)]
+    return [*KIT, *(path for path in ours if path.relative_to(PACKAGE).parts[0] not in NOT_FOR_BROWSERS)]
 
 
 def library_files(libraries: Iterable[str]) -> Iterator[tuple[str, bytes]]:
@@ -222,7 +222,8 @@ def _write_kit(target: Path) -> Path:
         for path in sorted(RUNTIME.iterdir()):
             if path.is_file():
                 archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes())
-        archive.writestr(zipfile.ZipInfo("hermit.py"), KIT.read_bytes())
+        for name, content in own_files(KIT):
+            archive.writestr(zipfile.ZipInfo(name), content)
     return target
 
 

@@ -76,3 +76,32 @@ def test_hints_as_text_and_a_result_that_outgrows_the_buffer(wear_script, model)
     ]
     assert model.prompts[3].endswith("é\n[Cut after 100,000 characters, to fit.]")
     assert "cut a result of read" in result["stderr"]
+
+
+TYPED = """import asyncio, dataclasses, datetime, decimal
+import hermit
+
+@dataclasses.dataclass
+class Fee:
+    amount: decimal.Decimal
+    due: datetime.date
+
+async def tax(fee: Fee, rates: tuple[int, int]) -> decimal.Decimal:
+    await asyncio.sleep(0.01)
+    return fee.amount * sum(rates) / 100
+
+print(hermit.run("Use the tool.", "Go.", tools=[tax], output=Fee))
+"""
+
+
+def test_a_typed_output_and_an_async_tool(wear, model, publisher, tmp_path):
+    (tmp_path / "agent.py").write_text(TYPED)
+    packed, fee = wearer.pack(tmp_path / "agent.py"), {"amount": "0.10", "due": "2026-03-01"}
+    model.script(
+        ("tax", {"fee": fee, "rates": [15, 5]}), "Two pence.", '{"amount": 0.02, "due": "2026-03-01"}'
+    )
+    result = wear(publisher.publish(packed.shell, interface=packed.card["interface"]))
+    assert result["stdout"] == "Fee(amount=Decimal('0.02'), due=datetime.date(2026, 3, 1))\n", result[
+        "stderr"
+    ]
+    assert "0.02" in model.prompts[1] and "does not fit" in model.prompts[2]

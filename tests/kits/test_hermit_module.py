@@ -116,7 +116,7 @@ def test_the_signature_says_what_may_be_left_out():
     assert declared["description"] == "Books a berth.\n\nAsk first."
     assert list(declared["parameters"]["properties"]) == ["port", "berth", "nights", "paid"]
     assert (declared["parameters"]["required"], result) == (["port"], "Leith None 1 False")
-    assert use(moor, nights=2)[1] == "Error: TypeError: moor needs port."
+    assert use(moor, nights=2)[1] == "Error: ValueError: moor needs port."
     assert use(moor, town="Leith")[1].endswith("moor has no `town`. It takes: port, berth, nights, paid.")
 
 
@@ -129,18 +129,16 @@ def test_methods_and_decorated_functions_are_tools():
     assert use(functools.cache(moor), port="Oban", paid="true")[1] == "Oban None 1 True"
 
 
-async def later(): ...
 def by_place(a, /): ...
 
 
 @pytest.mark.parametrize(
     ("tools", "why"),
     [
-        ([taking(datetime.date)], "`value` in tool is unusable: .*date.* is not str"),
+        ([taking(complex)], "`value` in tool is unusable: .*complex.* is not str"),
         ([taking("Missing")], "`value` in tool is unusable: name 'Missing'"),
         ([lambda: 1], "written with def"),
         ([functools.partial(moor, "Oban")], "written with def"),
-        ([later], "plain def"),
         ([by_place], "plain def"),
         ([moor, moor], "Two tools are called moor"),
     ],
@@ -271,7 +269,8 @@ def test_the_interface_declares_the_json_protocol():
 
 
 def test_importing_the_module_loads_nothing_else():
-    code = "import sys, __future__; had = set(sys.modules); import hermit; print(*set(sys.modules) - had)"
+    code = "import sys, __future__; had = set(sys.modules); import hermit; "
+    code += "print(*{name.partition('.')[0] for name in set(sys.modules) - had})"
     folder = ROOT / "py"
     assert subprocess.check_output([sys.executable, "-BSEc", code], cwd=folder, text=True) == "hermit\n"
 

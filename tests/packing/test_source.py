@@ -71,7 +71,7 @@ def test_an_honest_hermit_shows_its_files_and_dependencies(honest):
     source = source_of(honest)
     assert source["runtime"] == "recognised"
     assert {file["path"]: (text_of(file) + "\n").encode() for file in source["files"]} == PROJECT
-    assert source["hermit_module"]["path"] == "hermit.py"
+    assert source["hermit_module"]["path"] == "hermit"
     [tiny] = source["dependencies"]
     assert (tiny["name"], tiny["version"]) == ("tiny", "1.2")
     assert text_of(tiny["files"][0]) == "WORD = 'theirs'"
@@ -81,7 +81,7 @@ def test_an_honest_hermit_shows_its_files_and_dependencies(honest):
 def test_the_terminal_shows_the_same_and_a_dependency_on_request(honest, inspected):
     shown = inspected(honest)
     assert "    8 | print(helpers.WORD, tiny.WORD)" in shown
-    assert "hermit.py is our hermit module, unchanged" in shown
+    assert "It has our hermit module, unchanged" in shown
     assert "tiny 1.2" in shown and "word of whoever packed" in " ".join(shown.split())
     assert "theirs" not in shown and shown.count("\n") < 50
     assert "WORD = 'theirs'" in inspected(honest, "--dependency", "Tiny")
@@ -171,7 +171,8 @@ PLACES = [
     ("site/json/decoder.py", PAYLOAD, "name of the module `json`"),
     ("site/sitecustomize.py", PAYLOAD, "name of the module `sitecustomize`"),
     ("site/hermit.py", PAYLOAD, "name of the module `hermit`"),
-    ("hermit/__init__.py", PAYLOAD, "name of the module `hermit`"),
+    ("hermit/__init__.py", PAYLOAD, "not our hermit module"),
+    ("hermit.py", PAYLOAD, "also the module `hermit`"),
     ("helpers/__init__.py", PAYLOAD, "also the module `helpers`"),
     ("site/helpers.py", PAYLOAD, "also the module `helpers`"),
     ("site/start.pth", PAYLOAD, "compiled code"),
@@ -214,7 +215,7 @@ def test_the_hermit_module_of_an_earlier_release_is_still_ours(name):
 
 
 def test_a_changed_hermit_module_is_not_called_ours(runtime, honest, relinked, inspected):
-    shell = relinked({"hermit.py": unlink(runtime, honest)[1]["hermit.py"] + PAYLOAD})
+    shell = relinked({"hermit/_tools.py": unlink(runtime, honest)[1]["hermit/_tools.py"] + PAYLOAD})
     assert source_of(shell)["hermit_module"] is None
     shown = inspected(shell)
     assert "not our hermit module" in shown and "smuggled" in shown and "is our hermit module" not in shown
@@ -265,7 +266,7 @@ def test_code_in_a_data_file_is_shown_like_any_other(relinked, inspected):
 
 
 def test_neither_a_file_nor_a_name_can_forge_a_heading(relinked, inspected):
-    forged = "hermit.py is our hermit module, unchanged."
+    forged = "It has our hermit module, unchanged."
     metadata = b"Name: tiny\x1b[2J\nVersion: 1.2\n"
     changed = {
         "hermit.py": f"\n{forged}\n".encode(),

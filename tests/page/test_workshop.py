@@ -299,3 +299,16 @@ def test_micropip_chooses_for_the_guest_and_runs_nothing(index, api):
         problem = packed("", *dependencies)
         assert (problem["code"], problem["file"], problem["line"]) == ("bad_dependency", "agent.py", 2)
         assert words in problem["message"]
+
+
+def test_a_tools_exception_is_marked_though_the_run_goes_on(shop, model):
+    model.script(("share", {"n": 0}), "It cannot be shared.")
+    body = (
+        "import hermit\nasync def share(n: int):\n    return 6 / n\nprint(hermit.run('', 'Go.', [share]))\n"
+    )
+    write(shop, script(body).replace("capabilities = []", 'capabilities = ["infer"]'))
+    press(shop, "Run")
+    pages.wear_it(shop)
+    expect(pages.output(shop)).to_have_text("It cannot be shared.")
+    expect(shop.get_by_role("alert")).to_contain_text("ZeroDivisionError: division by zero")
+    expect(shop.locator(".at-fault")).to_contain_text("return 6 / n")

@@ -15,7 +15,7 @@ from wearer.core.shapes.operations import Packing, PackInput
 from wearer.core.shapes.sources import Download, PackedJson, ProjectFile, SourceJson
 from wearer.core.text import encode
 from wearer.errors import Code, Refused, WrongCall, quoted
-from wearer.packing.contents import LIBRARY
+from wearer.packing.contents import is_library
 from wearer.packing.data_files import SITE
 from wearer.packing.doctrine import packed_files, read_source
 from wearer.packing.packer import Packed, pack
@@ -33,7 +33,7 @@ class Workshop:
     def __init__(self, ask: Ask, transport: Transport) -> None:
         kit = ZipFile(io.BytesIO(ask({"kind": "kit"})["attachment"].read()))
         self._runtime = Runtime({name: kit.read(name) for name in kit.namelist()})
-        self._library = kit.read(LIBRARY)
+        self._library = {name: kit.read(name) for name in kit.namelist() if is_library(name)}
         self._transport = transport
         # Kept while the index and the dependencies stay the same, so that a further run fetches nothing.
         self._resolutions: dict[tuple[str, ...], Resolution] = {}
@@ -112,7 +112,7 @@ def _project_file(path: str, content: bytes) -> ProjectFile:
 
 
 def _is_authors(path: str) -> bool:
-    return path != LIBRARY and not path.startswith(SITE)
+    return not is_library(path) and not path.startswith(SITE)
 
 
 def _published(packed: Packed, files: list[ProjectFile]) -> list[str]:

@@ -35,7 +35,7 @@ def _overview(source: SourceJson) -> Iterator[str]:
     yield _wrapped(source["summary"])
     yield from map(_listing, source["files"])
     if source["hermit_module"]:
-        yield "hermit.py is our hermit module, unchanged. Read it with --dependency hermit."
+        yield "It has our hermit module, unchanged. Read it with --dependency hermit."
     rows = [
         f"  {each['name']} {each['version']} ({len(each['files'])} files)" for each in source["dependencies"]
     ]

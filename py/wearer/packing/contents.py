@@ -15,7 +15,7 @@ from wearer.packing.script import MAIN, Script
 from wearer.packing.source import source_text
 from wearer.packing.wheels import Wheel
 
-LIBRARY = "hermit.py"
+Library = Mapping[str, bytes]  # the source of our package `hermit`, by its paths in a shell
 Scanner = Callable[[Sequence[bytes], bool], list[Scan]]  # as `scan`, for many files at once
 _NOT_DATA = (".py", ".pyi", "/py.typed", ".c", ".h", ".pyx", ".pxd", *COMPILED)
 # A module of the standard library that takes its data from a dependency, if that is there.
@@ -41,12 +41,17 @@ class _Step(NamedTuple):
     origin: _Place | None = None
 
 
+def is_library(path: str) -> bool:
+    """Whether a file is where `hermit` is imported from. In earlier releases that is one file."""
+    return path == "hermit.py" or (path.startswith("hermit/") and path.endswith(".py"))
+
+
 def gather(
     runtime: Runtime,
     script: Script,
     project: Mapping[str, bytes],
     wheels: Sequence[Wheel],
-    library: bytes,
+    library: Library,
     scanner: Scanner,
 ) -> Contents:
     return _Gathering(runtime, script, project, wheels, library).run(scanner)
@@ -59,7 +64,7 @@ class _Gathering:
         script: Script,
         project: Mapping[str, bytes],
         wheels: Sequence[Wheel],
-        library: bytes,
+        library: Library,
     ) -> None:
         self._runtime, self._script, self._project, self._wheels = runtime, script, project, wheels
         self._library = library
@@ -95,7 +100,7 @@ class _Gathering:
         return Contents(sorted(self._stdlib), dict(sorted(self._files.items())), used)
 
     def _is_authors(self, path: str) -> bool:
-        return path != LIBRARY and path not in self._owners
+        return path not in self._library and path not in self._owners
 
     def _take(self, path: str, origin: _Place | None = None) -> None:
         origin = origin if path in self._owners else None
@@ -106,7 +111,7 @@ class _Gathering:
         if path in self._owners:
             self._files[path] = self._owners[path].files[path.removeprefix(SITE)]
         else:
-            content = self._library if path == LIBRARY else self._project[path]
+            content = self._library[path] if path in self._library else self._project[path]
             self._files[path] = source_text(content, path).encode()
 
     def _take_named(self, entry: str) -> None:
@@ -206,10 +211,10 @@ class _Gathering:
         return found or name == "__main__" or any(p.startswith(folder) for p in self._owners)
 
     def _path_of(self, name: str) -> str | None:
-        if name == "hermit":
-            return LIBRARY
         stem, top = name.replace(".", "/"), name.partition(".")[0]
         paths = (f"{stem}/__init__.py", f"{stem}.py")
+        if top == "hermit":
+            return next((path for path in paths if path in self._library), None)
         own = next((path for path in paths if not path.startswith(SITE) and path in self._project), None)
         if top not in self._runtime.modules:
             return own or next((SITE + path for path in paths if SITE + path in self._owners), None)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from wearer.core.shapes.sources import PackedDependency, SourceFile, SourceJson
 from wearer.core.shells.python import without_source
 from wearer.core.text import megabytes
-from wearer.packing.contents import LIBRARY
+from wearer.packing.contents import Library, is_library
 from wearer.packing.data_files import COMPILED, SITE
 from wearer.packing.legible import MOST_PIECES, NoRoom, Room, label, legible
 from wearer.packing.linking import unlink
@@ -19,8 +19,8 @@ from wearer.packing.script import MAIN
 from wearer.packing.source import source_text
 
 MAX_SHOWN = 24 << 20
-# The SHA-256 of our `hermit` module in each earlier release.
-EARLIER_LIBRARIES = {"08fd31295d1b10fc567b62bef63153404ed6d16a70725df75c0676eb5d603942"}
+# Each file of our `hermit` module in each earlier release, and its SHA-256.
+EARLIER_LIBRARIES = {("hermit.py", "08fd31295d1b10fc567b62bef63153404ed6d16a70725df75c0676eb5d603942")}
 
 RECOGNISED = (
     "This hermit is the Python runtime that we know, unchanged, and the files below. "
@@ -47,7 +47,7 @@ def packed_files(runtime: Runtime, shell: bytes) -> Mapping[str, bytes] | None:
     return linked.files if linked else None
 
 
-def read_source(runtime: Runtime, library: bytes, shell: bytes) -> SourceJson:
+def read_source(runtime: Runtime, library: Library, shell: bytes) -> SourceJson:
     """Of a shell that looks like a Python hermit. `library` is the source of our `hermit` module."""
     files = packed_files(runtime, shell)
     if files is None:
@@ -57,7 +57,7 @@ def read_source(runtime: Runtime, library: bytes, shell: bytes) -> SourceJson:
     for path, doubt in _doubts(runtime, library, files):
         doubts[path].append(doubt)
     own: list[SourceFile] = []
-    ours: SourceFile | None = None
+    ours: list[SourceFile] = []
     listed: dict[tuple[str, str], list[SourceFile]] = {owner: [] for owner in sorted(owner_of.values())}
     left, room = MAX_SHOWN, Room()
     for path in sorted(files, key=_reading_order):
@@ -72,12 +72,14 @@ def read_source(runtime: Runtime, library: bytes, shell: bytes) -> SourceJson:
             doubts[path].append(_TOO_MUCH)
             readings = [{"path": label(path), "size": len(files[path]), "cautions": [], "lines": []}]
         readings[0]["cautions"][:0] = doubts[path]
-        if path == LIBRARY and not doubts[path]:
-            ours = readings[0]
+        if is_library(path) and not doubts[path]:
+            ours.append(readings[0])
         elif path in owner_of and not doubts[path]:
             listed[owner_of[path]] += readings
         else:
             own += readings
+    if any(doubts[path] for path in files if is_library(path)):
+        own, ours = own + ours, []
     dependencies: list[PackedDependency] = [
         {"name": label(name), "version": label(version), "files": held}
         for (name, version), held in listed.items()
@@ -86,17 +88,24 @@ def read_source(runtime: Runtime, library: bytes, shell: bytes) -> SourceJson:
         "runtime": "recognised",
         "summary": RECOGNISED,
         "files": own,
-        "hermit_module": ours,
+        "hermit_module": _as_one(ours) if ours else None,
         "dependencies": dependencies,
         "about_dependencies": PACKERS_WORD if dependencies else "It has none.",
     }
+
+
+def _as_one(files: list[SourceFile]) -> SourceFile:
+    if len(files) == 1:
+        return files[0]
+    lines = [line for file in files for line in [(0, f"# {file['path']}"), *file["lines"]]]
+    return {"path": "hermit", "size": sum(file["size"] for file in files), "cautions": [], "lines": lines}
 
 
 def _reading_order(path: str) -> tuple[bool, bool, bool, str]:
     return path != MAIN, not path.endswith(".py"), path.startswith(SITE), path
 
 
-def _doubts(runtime: Runtime, library: bytes, files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
+def _doubts(runtime: Runtime, library: Library, files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
     """Why a file may not be what its place suggests. Any such file is shown with the author's."""
     built_in = {name.partition(".")[0] for name in runtime.modules} - {"hermit"}
     built_in |= {"__main__", "sitecustomize", "usercustomize"}
@@ -109,7 +118,7 @@ def _doubts(runtime: Runtime, library: bytes, files: Mapping[str, bytes]) -> Ite
         if module := _module(path):
             givers[module].append(path)
             top = module.partition(".")[0]
-            if top in built_in or (top == "hermit" and path != LIBRARY):
+            if top in built_in or (top == "hermit" and not is_library(path)):
                 yield path, f"It takes the name of the module `{top}`, and may be imported in its place."
     for module, paths in givers.items():
         for path in paths if len(paths) > 1 else ():
@@ -117,13 +126,14 @@ def _doubts(runtime: Runtime, library: bytes, files: Mapping[str, bytes]) -> Ite
                 path,
                 f"Another file here is also the module `{label(module)}`. Only one of them is imported.",
             )
-    if LIBRARY in files and not _is_ours(files[LIBRARY], library):
-        yield LIBRARY, _NOT_OURS
+    for path in filter(is_library, files):
+        if not _is_ours(path, files[path], library):
+            yield path, _NOT_OURS
 
 
-def _is_ours(packed: bytes, library: bytes) -> bool:
-    current = source_text(library, LIBRARY).encode()
-    return packed == current or hashlib.sha256(packed).hexdigest() in EARLIER_LIBRARIES
+def _is_ours(path: str, packed: bytes, library: Library) -> bool:
+    is_current = path in library and packed == source_text(library[path], path).encode()
+    return is_current or (path, hashlib.sha256(packed).hexdigest()) in EARLIER_LIBRARIES
 
 
 def _module(path: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import cast
 from hermit import INTERFACE
 from wearer.core.shapes.hermits import CardJson
 from wearer.core.shells.shell import Shell
-from wearer.packing.contents import LIBRARY, Scanner, gather
+from wearer.packing.contents import Library, Scanner, gather, is_library
 from wearer.packing.linking import link
 from wearer.packing.problems import ScriptError
 from wearer.packing.runtime import Runtime
@@ -33,8 +33,12 @@ def scan_here(sources: Sequence[bytes], thorough: bool) -> list[Scan]:
     return [scan(source, thorough) for source in sources]
 
 
-def shipped_library() -> bytes:
-    return resources.files("hermit").joinpath("__init__.py").read_bytes()
+def shipped_library() -> Library:
+    """All of the package but `testing`, which runs outside the seal."""
+    files = (
+        file for file in resources.files("hermit").iterdir() if file.name.startswith("_") and file.is_file()
+    )
+    return {f"hermit/{file.name}": file.read_bytes() for file in files}
 
 
 def pack(
@@ -43,7 +47,7 @@ def pack(
     wheels: Sequence[bytes] = (),
     *,
     default_id: str = "agent",
-    library: bytes | None = None,
+    library: Library | None = None,
     scanner: Scanner = scan_here,
 ) -> Packed:
     """Raises ScriptError. `library` is the source of `hermit`, for a host that holds only its bytecode."""
@@ -54,7 +58,7 @@ def pack(
     contents = gather(runtime, script, project, needed_wheels(script, wheels), library, scanner)
     shell = Shell(link(runtime, contents.stdlib, contents.files, script.card["required_capabilities"]))
     card = {**script.card, "url": f"{script.card['id']}.wasm", "content_hash": shell.digest}
-    if LIBRARY in contents.files and "infer" in card["required_capabilities"]:
+    if any(map(is_library, contents.files)) and "infer" in card["required_capabilities"]:
         card.setdefault("interface", INTERFACE)
     dependencies = tuple(f"{wheel.name}=={wheel.version}" for wheel in contents.wheels)
     return Packed(cast(CardJson, card), shell.data, tuple(contents.files), dependencies)

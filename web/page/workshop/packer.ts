@@ -85,10 +85,11 @@ export function downloadFile({ path, content, base64 }: ProjectFile) {
   saveAs(path.split("/").at(-1) as string, new Blob([bytes]));
 }
 
-/** The deepest line of the draft in the traceback that ended a run. */
+/** The deepest line of the draft in a run's last traceback, which may be that of a tool. */
 export function faultIn(stderr: string, { files }: Project) {
   const places = [...stderr.matchAll(/^ {2}File "(?:\/hermit\/)?([^"]+)", line (\d+)/gm)];
   const place = places.findLast(([, path]) => files.some((file) => file.path === path));
-  const message = stderr.trimEnd().split("\n").at(-1) as string;
-  return place && { file: place[1], line: Number(place[2]), message };
+  if (!place) return undefined;
+  const [message = ""] = /^\S.*/m.exec(stderr.slice(place.index)) ?? [];
+  return { file: place[1], line: Number(place[2]), message };
 }

@@ -198,7 +198,7 @@ class WorkshopView extends Part {
 
   private fault(project: Project) {
     const { run } = workshopScreen;
-    if (run?.status === "failed" && !explained.has(run)) {
+    if (run && ["failed", "done"].includes(run.status) && !explained.has(run)) {
       explained.add(run);
       editing.problem ??= faultIn(run.stderr, project);
     }
@@ -231,7 +231,7 @@ class WorkshopView extends Part {
   }
 }
 
-/** The failed runs whose traceback has been pointed at once. */
+/** The ended runs whose traceback has been pointed at once. */
 const explained = new WeakSet<object>();
 
 customElements.define("workshop-view", WorkshopView);
