@@ -139,7 +139,7 @@ def test_the_model_is_asked_again_until_its_answer_fits():
 
 
 def test_an_answer_that_never_fits_is_an_error_that_says_why():
-    with scripted(["{}", "{}"]), pytest.raises(hermit.Error, match="max_turns=2.*Fee needs amount, due"):
+    with scripted(["{}", "{}"]), pytest.raises(hermit.Error, match=r"max_turns=2.*Fee needs amount, due"):
         hermit.run("", "Task.", output=Fee, max_turns=2)
 
 
