@@ -31,12 +31,15 @@ import requests
 
 def brain(prompt: str) -> str:
     reply = requests.post(
-        "http://localhost:11434/v1/chat/completions",
+        "http://localhost:8000/v1/chat/completions",
         json={"model": "llama3.2", "messages": [{"role": "user", "content": prompt}]},
         timeout=300,
     )
     reply.raise_for_status()
-    return reply.json()["choices"][0]["message"]["content"]
+    choice = reply.json()["choices"][0]
+    if choice["finish_reason"] != "stop":
+        raise RuntimeError("The model did not finish its reply")
+    return choice["message"]["content"]
 `;
 
 const asFile = (content: string): ProjectFile => ({ path: BRAIN_FILE, content });
