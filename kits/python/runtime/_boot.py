@@ -23,6 +23,8 @@ def prepare():
     library_hook = sys.path_hooks[-1]
     source_hook = FileFinder.path_hook((SourceFileLoader, [".py"]))
     sys.path_hooks[:] = [lambda path: (library_hook if in_library(path) else source_hook)(path)]
+    if os.path.isdir("/lib/_bridge"):  # noqa: PTH112 (packed only beside an HTTP client)
+        __import__("_bridge").install()
     sys.stdout.reconfigure(line_buffering=True)
     sys.excepthook = report
     builtins.exit = builtins.quit = _sitebuiltins.Quitter("exit", "end of input")

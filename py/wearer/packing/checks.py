@@ -15,6 +15,8 @@ _CAPABILITY_OF = {
     "hermit.run": "infer",
     "hermit.infer": "infer",
     "hermit.http_get": "http_get",
+    "requests.get": "http_get",
+    "httpx.get": "http_get",
     "hermit.query": "query",
 }
 # These fail for the same reason as something that the runtime lists, and get its sentence.
@@ -26,11 +28,6 @@ _FAILS_LIKE = {
     "os.fork": "subprocess",
     "asyncio.create_subprocess_exec": "subprocess",
     "asyncio.create_subprocess_shell": "subprocess",
-    "urllib.request.urlopen": "socket",
-    "requests.get": "socket",
-    "requests.post": "socket",
-    "httpx.get": "socket",
-    "httpx.post": "socket",
     "asyncio.open_connection": "socket",
     "asyncio.start_server": "socket",
 }

@@ -20,6 +20,7 @@ Scanner = Callable[[Sequence[bytes], bool], list[Scan]]  # as `scan`, for many f
 _NOT_DATA = (".py", ".pyi", "/py.typed", ".c", ".h", ".pyx", ".pxd", *COMPILED)
 # A module of the standard library that takes its data from a dependency, if that is there.
 _READS_PACKAGE = {"zoneinfo": "tzdata"}
+_BRIDGED = ("httpx", "httpx2", "urllib3", "urllib.request")  # CLIENTS in kits/python/runtime/_bridge
 _TESTS = re.compile(r"/(tests?|__pycache__)/")
 
 
@@ -204,6 +205,8 @@ class _Gathering:
             if path:
                 self._take(path, origin)
             found = bool(path) or self._take_stdlib(each)
+            if found and each in _BRIDGED:
+                self._stdlib.add("_bridge")
             # What is no package has no modules in it, but may stand in for one.
             if path in self._owners and not path.endswith("/__init__.py"):
                 return True
