@@ -206,14 +206,14 @@ def test_ollama_gets_its_reasoning_back_and_the_choice_in_words(server, ask):
 def test_geminis_slips_are_not_refusals(server, stop):
     reply = server.reply(("f", {}), stop).model_dump(mode="json", by_alias=True, exclude_unset=True)
     thought = DIALECTS["gemini"].thought(reply)
-    assert (thought.slip, thought.refusal, thought.call) == (stop.value, "", None)
+    assert (thought.slip, thought.refusal, thought.calls) == (stop.value, "", [])
 
 
 def test_arguments_that_are_no_object_are_a_slip(server):
     reply = server.reply(("f", {"n": 2})).model_dump_json(by_alias=True, exclude_unset=True)
     broken = reply.replace('{\\"n\\": 2}', '{\\"n\\": ').replace('{"n":2}', "[2]")
     thought = DIALECTS[server.kind].thought(json.loads(broken))
-    assert "cannot be read" in thought.slip and not (thought.refusal or thought.call)
+    assert "cannot be read" in thought.slip and not (thought.refusal or thought.calls)
 
 
 @only(AnthropicSdk)

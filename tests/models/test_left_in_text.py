@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from wearer.models.conversation import Call, Tool
 from wearer.models.markers import separated
-from wearer.models.written_calls import find_call
+from wearer.models.written_calls import find_calls
 
 FIELDS = {
     "n": {"type": "integer"},
@@ -58,6 +58,11 @@ WHOLE_CALLS = [
     f"<|start|>assistant to=functions.count<|channel|>commentary json<|message|>{JSON}",
     f"<think>Not <function=count></function>.</think>{TAGS}",
 ]
+
+
+def find_call(text, tools):
+    calls, slip = find_calls(text, tools)
+    return calls[0] if calls else slip
 
 
 def read(text):

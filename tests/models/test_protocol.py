@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from wearer.models.conversation import Call, Called, Said, Thought, Tool, ToolChoice
 from wearer.models.endpoint import read_endpoint
-from wearer.models.frames import as_messages, call_in
+from wearer.models.frames import as_messages
 from wearer.models.protocol import read_request, speaks_json, write_reply
+from wearer.models.written_calls import find_calls
 
 CALL = {"name": "f", "args": {"x": 1}}
 HISTORIES = {
@@ -168,7 +169,7 @@ def test_turns_alternate_and_no_words_are_lost(kinds):
 @given(st.text(min_size=1), st.integers(60, 200), st.booleans())
 def test_a_cut_reply_is_valid_json(text, limit, calls):
     text *= 20
-    reply, size = write_reply(Thought(text, Call("f", {"a": [text]}) if calls else None), limit)
+    reply, size = write_reply(Thought(text, [Call("f", {"a": [text]})] * calls), limit)
     value = json.loads(reply)
     kept = value["function_call"]["args"]["a"][0] if calls else value["text"]
     assert len(reply.encode()) <= limit and text.startswith(kept)
@@ -186,7 +187,7 @@ def test_a_cut_reply_is_valid_json(text, limit, calls):
     ],
 )
 def test_calls_written_as_text(text, is_call):
-    assert call_in(text, [Tool("f", "", {})]) == (Call(**CALL) if is_call else None)
+    assert find_calls(text, [Tool("f", "", {})])[0] == [Call(**CALL)] * is_call
 
 
 @pytest.mark.parametrize(

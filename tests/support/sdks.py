@@ -50,8 +50,17 @@ def fits(value, kind):
     return kind in (object, Any) or type(value) is kind or (kind is float and type(value) is int)
 
 
+def calls_in(move):
+    """Each as its id, name and arguments."""
+    calls = [] if isinstance(move, str) else [move] if isinstance(move, tuple) else move
+    return [(f"issued{n or ''}", *call) for n, call in enumerate(calls)]
+
+
 class Sdk(Loopback):
-    """Each of `moves` is a text, a (name, args) call or a Reply. A request that does not fit gets a 400."""
+    """Each of `moves` is a text, a (name, args) call, a list of calls or a Reply.
+
+    A request that does not fit gets a 400.
+    """
 
     def __init__(self):
         super().__init__({"*": self._answer})
@@ -75,10 +84,13 @@ class ChatSdk(Sdk):
 
     def reply(self, move):
         message, stop = {"content": move}, "stop"
-        if isinstance(move, tuple):
-            function = {"name": move[0], "arguments": json.dumps(move[1])}
-            call = chat.ChatCompletionMessageFunctionToolCall(id="issued", type="function", function=function)
-            message, stop = {"content": None, "tool_calls": [call]}, "tool_calls"
+        if calls := [
+            chat.ChatCompletionMessageFunctionToolCall(
+                id=call_id, type="function", function={"name": name, "arguments": json.dumps(args)}
+            )
+            for call_id, name, args in calls_in(move)
+        ]:
+            message, stop = {"content": None, "tool_calls": calls}, "tool_calls"
         message = chat.ChatCompletionMessage(role="assistant", refusal=None, annotations=[], **message)
         return chat.ChatCompletion(
             id="chatcmpl-1",
@@ -100,12 +112,12 @@ class ResponsesSdk(Sdk):
                 type="message", id="msg_1", role="assistant", status="completed", content=content, phase=phase
             )
 
-        if isinstance(move, tuple):
-            last = responses.ResponseFunctionToolCall(
-                type="function_call", id="fc_1", call_id="issued", name=move[0], arguments=json.dumps(move[1])
+        last = [
+            responses.ResponseFunctionToolCall(
+                type="function_call", id=f"fc_{n}", call_id=call_id, name=name, arguments=json.dumps(args)
             )
-        else:
-            last = message(move, "final_answer")
+            for n, (call_id, name, args) in enumerate(calls_in(move), 1)
+        ] or [message(move, "final_answer")]
         reasoning = responses.ResponseReasoningItem(
             type="reasoning", id="rs_1", summary=[], encrypted_content="c2ln"
         )
@@ -115,7 +127,7 @@ class ResponsesSdk(Sdk):
             created_at=1,
             model="mock",
             error=None,
-            output=[reasoning, message("Let me see.", "commentary"), last],
+            output=[reasoning, message("Let me see.", "commentary"), *last],
             parallel_tool_calls=False,
             tool_choice="auto",
             tools=[],
@@ -133,19 +145,17 @@ class AnthropicSdk(Sdk):
     kind, request_type = "anthropic", MessageCreateParamsNonStreaming
 
     def reply(self, move):
-        if isinstance(move, tuple):
-            last = claude.ToolUseBlock(
-                type="tool_use", id="issued", name=move[0], input=move[1], caller={"type": "direct"}
-            )
-        else:
-            last = claude.TextBlock(type="text", text=move, citations=None)
+        last = [
+            claude.ToolUseBlock(type="tool_use", id=call_id, name=name, input=args, caller={"type": "direct"})
+            for call_id, name, args in calls_in(move)
+        ] or [claude.TextBlock(type="text", text=move, citations=None)]
         return claude.Message(
             id="msg_1",
             type="message",
             role="assistant",
             model="mock",
-            content=[claude.ThinkingBlock(type="thinking", thinking="Let me see.", signature="c2ln"), last],
-            stop_reason="tool_use" if isinstance(move, tuple) else "end_turn",
+            content=[claude.ThinkingBlock(type="thinking", thinking="Let me see.", signature="c2ln"), *last],
+            stop_reason="tool_use" if calls_in(move) else "end_turn",
             usage=claude.Usage(input_tokens=5, cache_read_input_tokens=6, output_tokens=7),
         )
 
@@ -173,12 +183,14 @@ class GeminiSdk(Sdk):
         return read.model_dump(mode="json", by_alias=True, exclude_unset=True) == body
 
     def reply(self, move, stop=genai.FinishReason.STOP):
-        if isinstance(move, tuple):
-            call = genai.FunctionCall(id="issued", name=move[0], args=move[1])
-            last = genai.Part(function_call=call, thought_signature=b"sig")
-        else:
-            last = genai.Part(text=move)
-        content = genai.Content(role="model", parts=[genai.Part(text="Let me see.", thought=True), last])
+        last = [
+            genai.Part(
+                function_call=genai.FunctionCall(id=call_id, name=name, args=args),
+                **({} if n else {"thought_signature": b"sig"}),
+            )
+            for n, (call_id, name, args) in enumerate(calls_in(move))
+        ] or [genai.Part(text=move)]
+        content = genai.Content(role="model", parts=[genai.Part(text="Let me see.", thought=True), *last])
         return genai.GenerateContentResponse(
             candidates=[genai.Candidate(content=content, finish_reason=stop)],
             usage_metadata=genai.GenerateContentResponseUsageMetadata(

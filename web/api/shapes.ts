@@ -1086,6 +1086,10 @@ export interface Entered {
   tool: string;
   /** By tool. */
   values: Record<string, unknown>;
+  /** The calls after the first, in the same reply. */
+  further?: EnteredCall[];
+  /** The answer by its fields. Where present, it stands for `text`. */
+  answer?: unknown;
 }
 
 export interface Exchange {
@@ -1108,6 +1112,10 @@ export interface Explained {
 
 export interface ReplyForm {
   tools: Field[];
+  /** Whether one reply may use several. */
+  several?: boolean;
+  /** Where the hermit wants its answer as JSON. */
+  answer?: Field;
   hint: string;
   entered: Entered;
 }
@@ -1628,6 +1636,12 @@ export interface Field {
   options: string[];
   /** Fields: an object's members, or the one that each item of a list fills. */
   inner: unknown[];
+}
+
+export interface EnteredCall {
+  tool: string;
+  /** By tool. */
+  values: Record<string, unknown>;
 }
 
 /** What answers each kind of need. */

@@ -84,7 +84,11 @@ def _repeats_last_reply(proof: Proof, text: str) -> bool:
         return False
     interface = proof["start"]["card"].get("interface", "")
     exchange = Exchange(capability="infer", interface=interface, request=last["request"], reply=None)
-    return written_reply(exchange, {"text": text, "tool": "", "values": {}}).strip() == last["reply"].strip()
+    try:
+        written = written_reply(exchange, {"text": text, "tool": "", "values": {}})
+    except Refused:  # it does not fit the last request, so it is meant for the next
+        return False
+    return written.strip() == last["reply"].strip()
 
 
 def _go_on(run: str, caller_for: Callable[[StoredRun], "_Caller"], options: dict[str, Any]) -> Turn:

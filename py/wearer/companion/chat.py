@@ -12,6 +12,7 @@ from wearer.core.ports import Json
 from wearer.core.shapes.needs import Message
 from wearer.errors import quoted
 from wearer.models.frames import as_prompt
+from wearer.models.remote import COMMAND_FINGERPRINT
 
 # Clients retry a 5xx, and each try may cost money.
 _FAILED_DEPENDENCY = 424
@@ -35,7 +36,9 @@ def complete(command: BrainCommand, request: Json, abandoned: Callable[[], bool]
         raise Rejected(_FAILED_DEPENDENCY, str(error)) from None
     choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
     about = {"id": f"chatcmpl-{secrets.token_hex(8)}", "created": int(time.time()), "model": command.name}
-    return json_reply({**about, "object": "chat.completion", "choices": [choice]})
+    return json_reply(
+        {**about, "object": "chat.completion", "system_fingerprint": COMMAND_FINGERPRINT, "choices": [choice]}
+    )
 
 
 def _prompt(messages: object) -> str:

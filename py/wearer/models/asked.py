@@ -7,13 +7,17 @@ from wearer.models.doubts import ran_out
 from wearer.models.frames import as_messages, as_prompt
 from wearer.models.loose import a_text, total
 from wearer.models.rejection import ModelFailed
+from wearer.models.settings import NO_TEMPERATURE
 from wearer.models.slips import well_formed
 
 _MAX_WARNING = 500
 
 
 def ask_for(request: str, conversation: Conversation, ask: Ask) -> Thought:
-    return well_formed(lambda each: _ask_once(request, each, ask), conversation)
+    thought = well_formed(lambda each: _ask_once(request, each, ask), conversation)
+    if conversation.temperature is not None:
+        thought.warnings.append(NO_TEMPERATURE)
+    return thought
 
 
 def _ask_once(request: str, conversation: Conversation, ask: Ask) -> Thought:

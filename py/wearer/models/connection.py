@@ -51,7 +51,7 @@ def _require_an_answer(endpoint: Endpoint, thought: Thought) -> None:
         message = f"{endpoint.name} gave no answer: {quoted(thought.refusal, 500)}. Choose another model"
         raise ModelFailed(Code.MODEL_REFUSED, message)
     # A model that reasons may spend these few tokens before it says a word.
-    if not (thought.text.strip() or thought.reasoning or thought.call or ran_out(thought)):
+    if not (thought.text.strip() or thought.reasoning or thought.calls or ran_out(thought)):
         raise ModelFailed(Code.EMPTY_REPLY, f"{endpoint.name} gave an empty reply. Choose another model")
 
 

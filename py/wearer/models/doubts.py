@@ -50,7 +50,7 @@ def _why_unfinished(thought: Thought) -> str:
 def _met_the_hermits_limit(thought: Thought, conversation: Conversation) -> bool:
     """A hermit that asks for a short reply expects a cut text. It cannot tell that arguments were cut."""
     limit = conversation.max_tokens
-    if not limit or thought.call or thought.stop.lower() not in _AT_A_LIMIT:
+    if not limit or thought.calls or thought.stop.lower() not in _AT_A_LIMIT:
         return False
     written = thought.tokens_out or len(encode(thought.reasoning + thought.text))
     # Servers do not count markers alike. Well short of the limit, a lower one stopped it.

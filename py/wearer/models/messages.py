@@ -1,7 +1,7 @@
 """Reads a framework hermit's history, in the shapes of OpenAI, Anthropic and genai (ADK)."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from wearer.core.ports import Json
 from wearer.core.text import as_text
@@ -10,7 +10,7 @@ from wearer.models.loose import a_dict, a_text, arguments, dicts, either
 
 _ROLES = {"model": "assistant", "assistant": "assistant", "system": "system", "developer": "system"}
 _BODIES = {"content", "parts", "text", "tool_calls", "function_call", "function_response"}
-_BODIES |= {"functionCall", "functionResponse"}
+_BODIES |= {"functionCall", "functionResponse", "function_calls"}
 _ATTACHMENTS = {"inlineData", "inline_data", "fileData", "file_data", "image_url", "source", "input_audio"}
 _NO_RESULT = {"error": "This call gave no result."}
 MAX_TURNS = 20_000
@@ -48,10 +48,11 @@ def text_of(content: object) -> str:
     return "\n".join(piece for piece in _pieces(content) if isinstance(piece, str))
 
 
-def read_history(messages: list[Json]) -> tuple[list[str], list[Turn]]:
+def read_history(messages: list[Json], several_calls: bool) -> tuple[list[str], list[Turn]]:
     """The system texts, and turns that begin with the user's, alternate, and do not end with the model's.
 
     Some chat templates refuse any other order. They count a call and its result as part of the model's turn.
+    Some also refuse two calls in a turn, so those stay together only for a hermit that takes several.
     """
     system: list[str] = []
     turns: list[Turn] = []
@@ -60,13 +61,14 @@ def read_history(messages: list[Json]) -> tuple[list[str], list[Turn]]:
         role = _ROLES.get(a_text(message.get("role")).lower(), "user")
         pieces = list(_pieces(message))
         text = "\n".join(piece for piece in pieces if isinstance(piece, str) and piece.strip())
+        joins = False
         for piece in pieces:
             if isinstance(piece, _Asked):
                 if turns and _is_said(turns[-1], "assistant"):
                     text = f"{turns.pop().text}\n\n{text}".rstrip()
                 unanswered.append((len(turns), piece))
-                turns.append(Called(piece.call, _NO_RESULT, text))
-                text = ""
+                turns.append(Called(piece.call, _NO_RESULT, text, joins=joins))
+                text, joins = "", several_calls or "function_calls" in message
             elif isinstance(piece, _Result):
                 _answer(turns, unanswered, piece)
         if text and role == "system":
@@ -97,7 +99,7 @@ def _answer(turns: list[Turn], unanswered: list[tuple[int, _Asked]], result: _Re
     """ADK strips ids, so a result goes to the first open call that it can belong to."""
     for position, (at, asked) in enumerate(unanswered):
         if asked.id == result.id if asked.id and result.id else result.name in ("", asked.call.name):
-            turns[at] = Called(asked.call, result.value, turns[at].text)
+            turns[at] = cast(Called, turns[at])._replace(result=result.value)
             del unanswered[position]
             return
     say(turns, "user", f"Result of {result.name or 'a function'}: {as_text(result.value)}")
@@ -116,7 +118,8 @@ def _pieces(node: object) -> Iterator[_Piece]:
         yield from _pieces(either(node, "content", "parts", "text"))
         if node.keys() & _ATTACHMENTS:
             yield "[An attachment was left out here.]"
-        calls = [*dicts(node.get("tool_calls")), *dicts([either(node, "functionCall", "function_call")])]
+        own = dicts(node.get("function_calls")) or dicts([either(node, "functionCall", "function_call")])
+        calls = [*dicts(node.get("tool_calls")), *own]
         for call in [node] if node.get("type") == "tool_use" else calls:
             about = a_dict(call.get("function")) or call
             args = arguments(either(about, "args", "arguments", "input")) or {}

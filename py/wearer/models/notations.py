@@ -32,6 +32,7 @@ class Written(NamedTuple):
     name: str
     args: Json | None  # None if they are broken
     end: int  # where it stops in the text
+    others: tuple[tuple[str, Json | None], ...] = ()  # the further calls of a list in JSON
 
 
 def read_call(text: str, at: int, schemas: dict[str, Json]) -> Written | None:
@@ -61,13 +62,20 @@ def read_call(text: str, at: int, schemas: dict[str, Json]) -> Written | None:
 def json_call(text: str) -> Written | None:
     """`text` as a whole, if it is JSON that names a function and has the form of a call."""
     value = outline(text)
-    outer = a_dict(value) or next(iter(dicts(value)), {})
-    outer = next(iter(dicts(outer.get("tool_calls"))), outer)
-    about = a_dict(either(outer, "function_call", "function")) or outer
+    entries = dicts([value]) or dicts(value) or [{}]
+    own = [{"function_call": each} for each in dicts(entries[0].get("function_calls"))]
+    calls = [_named(each) for each in own or dicts(entries[0].get("tool_calls")) or entries]
+    if not calls[0]:
+        return None
+    return Written(*calls[0], len(text), tuple(call or ("", None) for call in calls[1:]))
+
+
+def _named(entry: Json) -> tuple[str, Json | None] | None:
+    about = a_dict(either(entry, "function_call", "function")) or entry
     given = either(about, "args", "arguments", "parameters")
     name = a_text(about.get("name"))
-    looks_like_one = given is not None or "function_call" in outer
-    return Written(name, arguments(given), len(text)) if name and looks_like_one else None
+    looks_like_one = given is not None or "function_call" in entry
+    return (name, arguments(given)) if name and looks_like_one else None
 
 
 def _closing(text: str, at: int) -> int:

@@ -1,6 +1,7 @@
-"""The JSON protocol: {system, messages, tools} in, and {text} or {function_call} out."""
+"""The JSON protocol: {system, messages, tools} in, and {text} or calls out."""
 
 import json
+import math
 import re
 from bisect import bisect_right
 from typing import Any
@@ -9,14 +10,15 @@ from wearer.core.nesting import MAX_OUTER_DEPTH, TooDeep, value_is_too_deep
 from wearer.core.ports import Json
 from wearer.core.text import encode, map_texts
 from wearer.errors import Code, Paused
-from wearer.models.conversation import Conversation, Thought
-from wearer.models.loose import dicts, either, outline, unspelt
+from wearer.models.conversation import Call, Conversation, Thought
+from wearer.models.loose import a_dict, dicts, either, outline, unspelt
 from wearer.models.messages import are_messages, have_a_body, read_history, text_of
+from wearer.models.schemas import SCHEMA_KEYS, read_schema
 from wearer.models.tools import read_tool_choice, read_tools
 
 _TOOL_CHOICE = ("toolchoice", "toolconfig")
 _MAX_TOKENS = ("maxtokens", "maxcompletiontokens", "maxoutputtokens")
-_SETTINGS = ("generationconfig", "config")  # where genai keeps those two
+_SETTINGS = ("generationconfig", "config")  # where genai keeps its settings
 # Without the card's word, an object with any other key is the hermit's data, and so part of a prompt.
 _KEYS = {
     "system",
@@ -25,6 +27,8 @@ _KEYS = {
     "model",
     "temperature",
     "stream",
+    "paralleltoolcalls",
+    *SCHEMA_KEYS,
     *_TOOL_CHOICE,
     *_MAX_TOKENS,
     *_SETTINGS,
@@ -52,18 +56,38 @@ def read_request(request: str, declared: bool | None) -> Conversation | None:
             Code.MODEL_ERROR,
             f"The hermit's request cannot go to a model: {TooDeep(MAX_OUTER_DEPTH)}. Tell its publisher.",
         )
-    system, turns = read_history(dicts(fields.get("messages")))
-    instructions = "\n\n".join(filter(None, [text_of(fields.get("system")), *system]))
-    tools, settings = read_tools(fields.get("tools")), unspelt(either(fields, *_SETTINGS))
-    choice = read_tool_choice(either(fields, *_TOOL_CHOICE) or either(settings, *_TOOL_CHOICE), tools)
-    most = either(fields, *_MAX_TOKENS) or either(settings, *_MAX_TOKENS)
+    settings = unspelt(either(fields, *_SETTINGS)) | {
+        key: each for key, each in fields.items() if each is not None
+    }
+    choice, most = either(settings, *_TOOL_CHOICE), next(filter(None, map(settings.get, _MAX_TOKENS)), 0)
     is_count = type(most) in (int, float) and 1 <= most < 1 << 31  # Go writes 0 for a limit that is not set
-    return Conversation(turns, instructions, tools, choice, int(most) if is_count else None)
+    temperature = settings.get("temperature")
+    several = (
+        settings.get("paralleltoolcalls") is True or a_dict(choice).get("disable_parallel_tool_use") is False
+    )
+    system, turns = read_history(dicts(fields.get("messages")), several)
+    tools = read_tools(fields.get("tools"))
+    return Conversation(
+        turns,
+        "\n\n".join(filter(None, [text_of(fields.get("system")), *system])),
+        tools,
+        read_tool_choice(choice, tools),
+        max_tokens=int(most) if is_count else None,
+        temperature=temperature if _is_number(temperature) else None,
+        schema=read_schema(settings),
+        several_calls=several,
+    )
+
+
+def _is_number(value: object) -> bool:
+    return type(value) is int or (isinstance(value, float) and math.isfinite(value))
 
 
 def _is_protocol(fields: Json, declared: bool | None) -> bool:
     """The less the card says for the protocol, the more the request must look like it."""
     messages = fields.get("messages")
+    if "format" in a_dict(fields.get("text")):  # where OpenAI's Responses keeps a schema
+        fields = {key: each for key, each in fields.items() if key != "text"}
     if not messages:
         return "system" in fields and bool(declared or ("messages" in fields and fields.keys() <= _KEYS))
     if not (are_messages(messages) and (declared or fields.keys() <= _KEYS)):
@@ -78,13 +102,8 @@ def write_reply(thought: Thought, limit: int) -> tuple[str, int]:
 
     def written(longest: int | None) -> str:
         reply: Any = {"text": thought.text[:longest]}
-        if call := thought.call:
-            reply = {
-                "function_call": {
-                    "name": call.name,
-                    "args": map_texts(call.args, lambda text: text[:longest]),
-                }
-            }
+        if calls := [_shortened(call, longest) for call in thought.calls]:
+            reply = {"function_call": calls[0]} | ({"function_calls": calls} if calls[1:] else {})
         return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
     whole = written(None)
@@ -97,3 +116,7 @@ def write_reply(thought: Thought, limit: int) -> tuple[str, int]:
             f"The model's call does not fit the hermit's buffer of {limit:,} bytes. Resume to ask again.",
         )
     return written(longest), size
+
+
+def _shortened(call: Call, longest: int | None) -> Json:
+    return {"name": call.name, "args": map_texts(call.args, lambda text: text[:longest])}

@@ -49,9 +49,12 @@ _ADVICE = {
 class ModelFailed(Paused):
     """`message` ends without saying what comes next, since a run resumes and a test is repeated."""
 
-    def __init__(self, code: Code, message: str, words: str = "", wait: float | None = None) -> None:
+    def __init__(
+        self, code: Code, message: str, words: str = "", wait: float | None = None, http_status: int = 0
+    ) -> None:
         super().__init__(code, message)
         self.words = words
+        self.http_status = http_status
         self.wait = wait  # None if trying again is of no use; 0 if the provider names no time
 
 
@@ -74,7 +77,9 @@ def rejection(endpoint: Endpoint, response: Response, body: Any) -> ModelFailed:
     said = f"HTTP {status}" if not response.ok else f"error {status}" if status else "an error"
     said += f": {quoted(words.rstrip('.'), 500)}" if words else ""
     advice = _advice(endpoint, code, status, whole, wait)
-    return ModelFailed(code, f"{endpoint.name} answered {said}. {advice}", said, wait if passing else None)
+    return ModelFailed(
+        code, f"{endpoint.name} answered {said}. {advice}", said, wait if passing else None, status
+    )
 
 
 def _own_status(error: dict[str, Any]) -> int:

@@ -14,6 +14,7 @@ from wearer.models.frames import framed
 from wearer.models.messages import say
 from wearer.models.ollama import Ollama
 from wearer.models.rejection import ModelFailed, allowed_output, is_slip, refuses_forcing, refuses_tools
+from wearer.models.settings import NO_TEMPERATURE, without_refused
 from wearer.models.slips import well_formed
 from wearer.models.tools import with_safe_names
 
@@ -22,6 +23,7 @@ LONGEST_WAIT = 60
 THINKING_SECONDS = 600
 LISTING_SECONDS = 15
 SHORTEST_KEY = 8  # anything shorter is a placeholder such as "ollama", and masking it would garble replies
+COMMAND_FINGERPRINT = "fp_wearer_command"  # how a companion's reply tells that a command wrote it
 _NO_TOOLS = "This model takes no tools, so they went in the prompt."
 _ONLY_RESPONSES = "It does take them through the Responses API: choose that (kind responses)."
 
@@ -37,6 +39,7 @@ class RemoteBrain:
         self._mask = Mask([endpoint.key] if len(endpoint.key) >= SHORTEST_KEY else [], "[key]")
         self._ollama = Ollama(endpoint, self._look_up_in_ollama, self._complete_in_ollama)
         self.takes_tools = not endpoint.tools_in_prompt
+        self._refused: list[tuple[str, object]] = []
 
     def models(self) -> list[str]:
         response = self._send(self._endpoint.url(self._dialect.MODELS), None, LISTING_SECONDS)
@@ -44,6 +47,14 @@ class RemoteBrain:
         return sorted(filter(None, set(self._dialect.models(listing))))
 
     def think(self, conversation: Conversation) -> Thought:
+        known = list(self._refused)
+        try:
+            return self._think(conversation)
+        except BaseException:
+            self._refused = known  # a call that raises a need must do the same when repeated
+            raise
+
+    def _think(self, conversation: Conversation) -> Thought:
         if (ceiling := self._endpoint.max_tokens) and ceiling < (conversation.max_tokens or 0):
             conversation = replace(conversation, max_tokens=None)  # a cut would not be the hermit's doing
         if not (conversation.tools and self.takes_tools):
@@ -58,8 +69,7 @@ class RemoteBrain:
             thought.warnings += [_NO_TOOLS, _ONLY_RESPONSES] if "/responses" in failure.words else [_NO_TOOLS]
             self.takes_tools = False  # only now: a call that raises a need must do the same when repeated
             return thought
-        if thought.call:
-            thought.call = thought.call._replace(name=own_name(thought.call.name))
+        thought.calls = [call._replace(name=own_name(call.name)) for call in thought.calls]
         return thought
 
     def _ask_with_tools(self, conversation: Conversation) -> Thought:
@@ -82,7 +92,7 @@ class RemoteBrain:
 
     def _ask(self, conversation: Conversation) -> Thought:
         try:
-            return self._ask_by_the_best_route(conversation)
+            return without_refused(self._ask_by_the_best_route, conversation, self._refused)
         except ModelFailed as failure:
             if not is_slip(failure):
                 raise
@@ -94,6 +104,8 @@ class RemoteBrain:
             return ollama.ask(conversation)
         reply = self._complete_in_dialect(conversation)
         thought = self._dialect.thought(reply)
+        if conversation.temperature is not None and reply.get("system_fingerprint") == COMMAND_FINGERPRINT:
+            thought.warnings.append(NO_TEMPERATURE)
         if self._endpoint.preset == "ollama" or reply.get("system_fingerprint") == "fp_ollama":
             thought.prompt_cut = ollama.doubt(conversation, thought)
             if not is_asked and ollama.keeps_prompts() and thought.prompt_cut:

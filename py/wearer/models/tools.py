@@ -24,7 +24,11 @@ def read_tools(declared: object) -> list[Tool]:
         for about in grouped or [a_dict(entry.get("function")) or entry]:
             if name := a_text(about.get("name")):
                 # ADK gives ["null", "object"] for a pointer, and providers take only "object" at the top.
-                schema = {"type": "object", "properties": {}, **_plain(a_dict(either(about, *_SCHEMA_KEYS)))}
+                schema = {
+                    "type": "object",
+                    "properties": {},
+                    **plain_schema(a_dict(either(about, *_SCHEMA_KEYS))),
+                }
                 schema["type"] = "object"
                 tools[name] = Tool(name, a_text(about.get("description")), schema)
     return list(tools.values())
@@ -47,10 +51,10 @@ def read_tool_choice(given: object, tools: list[Tool]) -> ToolChoice:
     return AUTO
 
 
-def _plain(schema: Any) -> Any:
+def plain_schema(schema: Any) -> Any:
     """genai writes types in capitals, nullability as a flag, and enums and counts as text."""
     if isinstance(schema, list):
-        return [_plain(each) for each in schema]
+        return [plain_schema(each) for each in schema]
     if isinstance(schema, bool):  # ADK's schema for `any`, which Ollama cannot decode
         return {} if schema else {"not": {}}
     if not isinstance(schema, dict):
@@ -58,9 +62,9 @@ def _plain(schema: Any) -> Any:
     plain: Json = {}
     for key, value in schema.items():
         if key in _HOLDS_SCHEMAS and not (key == "additionalProperties" and isinstance(value, bool)):
-            value = _plain(value)
+            value = plain_schema(value)
         elif key in _NAMES_SCHEMAS:
-            value = {name: _plain(each) for name, each in a_dict(value).items()}
+            value = {name: plain_schema(each) for name, each in a_dict(value).items()}
         elif _COUNT.fullmatch(key) and isinstance(value, str):
             value = json_or_none(value)
         if key not in _ONLY_GENAI and (value is not None or key in ("const", "default")):

@@ -33,13 +33,13 @@ export class ReplyDraft {
 
   async send(deliver: (reply: string) => unknown) {
     if (!this.form || this.isSending) return;
-    const { entered, tools } = this.form;
+    const { entered, tools, answer } = this.form;
     Object.assign(this, { isSending: true, problem: undefined });
     try {
-      // Words in place of a model's are read by the run, like any model's. Writing checks a pasted call.
-      const asTyped = this.exchange.reply === null && !entered.tool;
+      // Words in place of a model's are read by the run, like any model's. Writing checks what was pasted.
+      const asTyped = this.exchange.reply === null && !entered.tool && !("answer" in entered);
       const { text } = entered;
-      const written = asTyped && !tools.length ? text : await writeReply(this.exchange, entered);
+      const written = asTyped && !tools.length && !answer ? text : await writeReply(this.exchange, entered);
       deliver(asTyped ? text : written);
       unsent.delete(this.name);
     } catch (error) {

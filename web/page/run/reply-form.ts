@@ -1,8 +1,8 @@
-/** A reply in words, or the use of a tool, with a field for each of its arguments. */
+/** A reply in words, or the use of tools, with a field for each of their arguments. */
 
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import type { Field } from "../../wearer";
+import type { Field, ReplyForm } from "../../wearer";
 import { changedSoon } from "../ui/changes";
 import { visible } from "../ui/format";
 import { edit, failure, Part, submit } from "../ui/part";
@@ -27,6 +27,12 @@ function container<T extends object>(slot: Slot, empty: T): T {
   return read(slot);
 }
 
+const removal = (items: unknown[], at: number) =>
+  edit((button) => {
+    button.closest(".items")?.querySelector<HTMLElement>(":scope > button")?.focus();
+    items.splice(at, 1);
+  });
+
 function control({ kind, options }: Field, slot: Slot) {
   const [value, keep] = [String(read(slot) ?? ""), edit((input) => write(slot, input.value))];
   if (kind === "choice")
@@ -46,18 +52,13 @@ function contents(field: Field, slot: Slot, name: string): unknown {
     return inner.map((each) => fieldView(each, { holder, key: each.name }, visible(each.name)));
   }
   const items = container<unknown[]>(slot, []);
-  const remove = (key: number) =>
-    edit((button) => {
-      button.closest(".items")?.querySelector<HTMLElement>(":scope > button")?.focus();
-      items.splice(key, 1);
-    });
   return html`<div class="items">
     ${items.map(
       (
         _,
         key,
       ) => html`<div class="with-button">${fieldView(inner[0], { holder: items, key }, `${name} ${key + 1}`)}
-        <button type="button" aria-label="Remove ${name} ${key + 1}" @click=${remove(key)}>Remove</button></div>`,
+        <button type="button" aria-label="Remove ${name} ${key + 1}" @click=${removal(items, key)}>Remove</button></div>`,
     )}
     <button type="button" @click=${edit(() => items.push(""))}>Add to ${name}</button></div>`;
 }
@@ -70,6 +71,46 @@ function fieldView(field: Field, slot: Slot, name: string): TemplateResult {
     : html`<label>${name} ${about}${control(field, slot)}</label>`;
 }
 
+type Call = Pick<ReplyForm["entered"], "tool" | "values">;
+
+const option = (value: string, words: string, chosen: string) =>
+  html`<option value=${value} .selected=${live(value === chosen)}>${words}</option>`;
+
+function toolChoice(label: string, tools: Field[], call: Call, inWords = "") {
+  return html`<label>${label} <select @change=${edit(({ value }) => Object.assign(call, { tool: value }))}>
+    ${inWords ? option("", inWords, call.tool) : nothing}
+    ${tools.map(({ name }) => option(name, `Use the tool ${visible(name)}`, call.tool))}
+  </select></label>`;
+}
+
+function toolFields(tools: Field[], call: Call) {
+  const tool = tools.find(({ name }) => name === call.tool);
+  if (!tool) return nothing;
+  const slot = { holder: call.values, key: tool.name };
+  return html`<p class="quiet">${visible(tool.about)}</p>${contents(tool, slot, visible(tool.name))}`;
+}
+
+function furtherCalls({ tools, entered }: ReplyForm) {
+  const calls = container<Call[]>({ holder: entered, key: "further" }, []);
+  return html`<div class="items">
+    ${calls.map(
+      (call, at) => html`<fieldset><legend>Call ${at + 2}</legend>
+        ${toolChoice("Tool", tools, call)}${toolFields(tools, call)}
+        <button type="button" @click=${removal(calls, at)}>Remove call ${at + 2}</button></fieldset>`,
+    )}
+    <button type="button" @click=${edit(() => calls.push({ tool: entered.tool, values: {} }))}>Add a call</button></div>`;
+}
+
+/** JSON is given by its fields, or as the text that a chat app wrote. */
+function answerFields({ answer, entered }: ReplyForm) {
+  if (!answer) return nothing;
+  const byFields = "answer" in entered;
+  const toggle = () => (byFields ? delete entered.answer : Object.assign(entered, { answer: "" }));
+  return html`<p class="quiet">The hermit expects its answer as JSON.
+      <button type="button" @click=${edit(toggle)}>${byFields ? "Write it as text" : "Fill in its fields"}</button></p>
+    ${byFields ? fieldView(answer, { holder: entered, key: "answer" }, "Answer") : nothing}`;
+}
+
 class ReplyFormView extends Part {
   static override properties = { draft: {} };
   declare draft: ReplyDraft;
@@ -80,10 +121,10 @@ class ReplyFormView extends Part {
   override render() {
     const { form, problem, exchange } = this.draft;
     if (!form) return html`<p class="quiet">Preparing the form…</p>`;
-    const { tools, hint, entered } = form;
-    const tool = tools.find(({ name }) => name === entered.tool);
-    const option = (name: string, words: string) =>
-      html`<option value=${name} .selected=${live(name === entered.tool)}>${words}</option>`;
+    const { tools, several, answer, hint, entered } = form;
+    const usesTool = tools.some(({ name }) => name === entered.tool);
+    const words = html`<label>${this.label} <textarea rows="4" ?required=${exchange.reply === null} .value=${live(entered.text)}
+      @input=${edit(({ value }) => Object.assign(entered, { text: value }))}></textarea></label>`;
     const mending = () => {
       if (!problem) return;
       this.draft.problem = undefined;
@@ -91,19 +132,12 @@ class ReplyFormView extends Part {
       changedSoon();
     };
     return html`<form @input=${mending} @submit=${submit(() => this.draft.send(this.deliver))}>
-      ${
-        tools.length
-          ? html`<label>How to reply <select @change=${edit(({ value }) => Object.assign(entered, { tool: value }))}>
-            ${option("", "Answer in words")}${tools.map(({ name }) => option(name, `Use the tool ${visible(name)}`))}
-          </select></label>`
-          : nothing
-      }
+      ${tools.length ? toolChoice("How to reply", tools, entered, answer ? "Answer" : "Answer in words") : nothing}
       ${hint ? html`<p class="quiet">${hint}</p>` : nothing}
       ${
-        tool
-          ? html`<p class="quiet">${visible(tool.about)}</p>${contents(tool, { holder: entered.values, key: tool.name }, visible(tool.name))}`
-          : html`<label>${this.label} <textarea rows="4" ?required=${exchange.reply === null} .value=${live(entered.text)}
-              @input=${edit(({ value }) => Object.assign(entered, { text: value }))}></textarea></label>`
+        usesTool
+          ? html`${toolFields(tools, entered)}${several ? furtherCalls(form) : nothing}`
+          : html`${answerFields(form)}${"answer" in entered ? nothing : words}`
       }
       ${problem ? failure(problem) : nothing}
       <button class="primary">${this.action}</button>

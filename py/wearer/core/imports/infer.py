@@ -17,6 +17,7 @@ from wearer.models.frames import unwrapped
 from wearer.models.protocol import read_request, speaks_json, write_reply
 from wearer.models.rejection import ModelFailed
 from wearer.models.remote import RemoteBrain
+from wearer.models.schemas import with_schema_in_words
 from wearer.models.slips import TRIES
 
 MAX_REASONING = 100_000
@@ -43,18 +44,20 @@ class Infer:
         if conversation is None:
             thought = self._think(request, Conversation.of(request))
             return Answer(thought.text, self._name, notes=_notes(thought), doubt=self._doubt(thought))
+        conversation = with_schema_in_words(conversation)
         echoes = Echoes(
             conversation, self._journal.reasoning(), self._remote.identity if self._remote else ""
         )
         thought = self._think(request, echoes.conversation)
-        if not self._remote or (conversation.tools and not self._remote.takes_tools):
+        is_framed = not self._remote or (conversation.tools and not self._remote.takes_tools)
+        if is_framed and conversation.schema is None:
             thought.text = unwrapped(thought.text)
         reply, size = write_reply(thought, self._buffer_bytes)
         notes = _notes(thought)
         if size > self._buffer_bytes:
             notes["cut_from"] = size
         elif thought.echo:
-            notes |= echoes.notes(thought.call or thought.text, thought.echo)
+            notes |= echoes.notes(thought.calls or thought.text, thought.echo)
         return Answer(reply, self._name, notes=notes, doubt=self._doubt(thought))
 
     def _think(self, request: str, conversation: Conversation) -> Thought:
@@ -87,7 +90,7 @@ class Infer:
                 f"{self._name} was asked {TRIES} times, and each time its function call was malformed. "
                 f"The last: {quoted(thought.slip, 500)}. {causes}{next_step}",
             )
-        if not (thought.call or thought.text.strip()):
+        if not (thought.calls or thought.text.strip()):
             why = f" (it stopped with {quoted(thought.stop)})" if thought.stop and not causes else ""
             raise Paused(Code.EMPTY_REPLY, f"{self._name} gave an empty reply{why}. {causes}{next_step}")
         return thought
@@ -95,7 +98,7 @@ class Infer:
     def _doubt(self, thought: Thought) -> Paused | None:
         if not (thought.prompt_cut or thought.reply_cut):
             return None
-        text = as_text(thought.call._asdict()) if thought.call else thought.text.rstrip()
+        text = as_text(thought.calls[-1]._asdict()) if thought.calls else thought.text.rstrip()
         end = quoted(f"…{text[-_QUOTED_END:]}" if len(text) > _QUOTED_END else text)
         next_step = "then resume to ask again. Or accept the reply as it is."
         if thought.prompt_cut:

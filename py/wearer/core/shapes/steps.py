@@ -31,12 +31,19 @@ class Field(TypedDict):
     inner: Annotated[list[Any], "Fields: an object's members, or the one that each item of a list fills."]
 
 
+class EnteredCall(TypedDict):
+    tool: str
+    values: Annotated[dict[str, Any], "By tool."]
+
+
 class Entered(TypedDict):
     """What a reply's form holds. Every value is text, in lists and objects like those of its field."""
 
     text: str
     tool: Annotated[str, "Empty for an answer in words."]
     values: Annotated[dict[str, Any], "By tool."]
+    further: NotRequired[Annotated[list[EnteredCall], "The calls after the first, in the same reply."]]
+    answer: NotRequired[Annotated[Any, "The answer by its fields. Where present, it stands for `text`."]]
 
 
 class Exchange(TypedDict):
@@ -55,5 +62,7 @@ class Explained(TypedDict):
 
 class ReplyForm(TypedDict):
     tools: list[Field]
+    several: NotRequired[Annotated[bool, "Whether one reply may use several."]]
+    answer: NotRequired[Annotated[Field, "Where the hermit wants its answer as JSON."]]
     hint: str
     entered: Entered

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from wearer.core.shapes.steps import Exchange
 from wearer.models.conversation import Call, Conversation
-from wearer.models.loose import a_dict, json_or_none
+from wearer.models.loose import a_dict, a_text, dicts, json_or_none
 from wearer.models.protocol import read_request, speaks_json
 
 
@@ -20,11 +20,12 @@ def conversation_in(exchange: Exchange) -> Conversation | None:
     return read_request(exchange["request"], speaks_json(exchange["interface"]))
 
 
-def answer_in(reply: str) -> str | Call:
+def answer_in(reply: str) -> str | list[Call]:
     """Of a reply in the JSON protocol. An edit may hold anything, which then counts as words."""
     match json_or_none(reply):
-        case {"function_call": {"name": str(name), **rest}}:
-            return Call(name, a_dict(rest.get("args")))
+        case {"function_call": {"name": str()} as first, **rest}:
+            calls = dicts(rest.get("function_calls")) or [first]
+            return [Call(a_text(call.get("name")), a_dict(call.get("args"))) for call in calls]
         case {"text": str(text)}:
             return text
     return reply

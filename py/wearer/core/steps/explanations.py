@@ -1,5 +1,6 @@
 """A step in words: what was new in its request, and what came back."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
@@ -23,17 +24,23 @@ def explain(exchange: Exchange, before: Exchange | None) -> Explained:
         error = a_text(a_dict(json_or_none(reply)).get("error"))
         got = _piece("The query failed", error) if error else _result("It got", reply)
         return _explained(request, [_piece("It asked the data", request)], [got])
-    answer: str | Call = reply
+    answer: str | list[Call] = reply
     if conversation := conversation_in(exchange):
         new, repeats = _new_turns(conversation, before)
         answer = answer_in(reply)
     else:
         new, repeats = _new_lines(request, before["request"] if before else "")
     if isinstance(answer, str):
-        return _explained(answer, new, [_piece("The reply", answer)], repeats)
-    details = ", ".join(f"{name}: {_brief(value)}" for name, value in answer.args.items())
-    gist = f"Use {answer.name}" + (f" with {details}" if details else "")
-    return _explained(gist, new, [_call("The reply: use the tool", answer)], repeats)
+        show = _result if conversation and conversation.schema is not None else _piece
+        return _explained(answer, new, [show("The reply", answer)], repeats)
+    gist = f"Use {', and '.join(map(_gist, answer))}"
+    titles = ["The reply: use the tool", *["And the tool"] * (len(answer) - 1)]
+    return _explained(gist, new, list(map(_call, titles, answer)), repeats)
+
+
+def _gist(call: Call) -> str:
+    details = ", ".join(f"{name}: {_brief(value)}" for name, value in call.args.items())
+    return call.name + (f" with {details}" if details else "")
 
 
 def _brief(value: Any) -> str:
@@ -66,13 +73,21 @@ def _new_turns(now: Conversation, before: Exchange | None) -> tuple[list[Piece],
     if now.tools and now.tools != old.tools:
         offered = "\n".join(f"{tool.name}: {tool.description}".removesuffix(": ") for tool in now.tools)
         background.append(_piece("The tools that it offers", offered))
+    if now.schema is not None and now.schema != old.schema:
+        background.append(_piece("It wants the answer as JSON", "\n".join(_lines(now.schema))))
+    if now.temperature is not None and now.temperature != old.temperature:
+        background.append(_piece("The temperature that it asks for", as_text(now.temperature)))
     start = _shared(now.turns, old.turns)
     pieces = []
+    names = Counter(call.name for call in answered) if isinstance(answered, list) else Counter()
     for turn in now.turns[start:]:
         if not isinstance(turn, Said):
-            if turn.call != answered:
+            is_last_reply = isinstance(answered, list) and turn.call in answered
+            if not is_last_reply:
                 pieces.append(_call("Earlier, the model used", turn.call))
-            pieces.append(_result(f"The result of {turn.call.name}", turn.result))
+            # Where one reply used a tool twice, only the arguments tell the results apart.
+            which = _gist(turn.call) if is_last_reply and names[turn.call.name] > 1 else turn.call.name
+            pieces.append(_result(f"The result of {which}", turn.result))
         elif turn.role == "user":
             pieces.append(_piece("The hermit said", turn.text))
         elif turn.text != answered:

@@ -32,13 +32,13 @@ class ToolForm:
         self._choices: dict[int, Json] = {}  # by a field's id: the value behind each option
         self.field = self._field(tool.name, {**tool.parameters, "description": tool.description}, True, 0)
 
-    def entered(self, args: Json) -> Any:
+    def entered(self, args: Any) -> Any:
         return self._entered(self.field, args)
 
     def arguments(self, entered: object) -> Json:
         return a_dict(self._value(self.field, entered, True))
 
-    def require_fit(self, args: Json) -> None:
+    def require_fit(self, args: Any) -> None:
         """Refuses arguments that the form could not have given."""
         self._require_fit(self.field, args)
 
@@ -165,6 +165,18 @@ class ToolForm:
             case "integer" | "number":
                 return _number(field, text)
         return guessed(text) if field["kind"] == "any" else text
+
+
+class AnswerForm(ToolForm):
+    """For the answer itself, whose schema need not be an object's."""
+
+    def __init__(self, schema: Json) -> None:
+        super().__init__(Tool("answer", "", {}))
+        self._root = schema
+        self.field = self._field("answer", schema, True, 1)
+
+    def written(self, entered: object) -> str:
+        return json.dumps(self._value(self.field, entered, True), ensure_ascii=False)
 
 
 def guessed(text: str) -> Any:

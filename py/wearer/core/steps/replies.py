@@ -3,20 +3,21 @@
 import csv
 import io
 import sys
-from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from wearer.core.shapes.steps import Entered, Exchange, ReplyForm
+from wearer.core.shapes.steps import Entered, EnteredCall, Exchange, ReplyForm
 from wearer.core.steps.contents import Table, answer_in, conversation_in, table_in
-from wearer.core.steps.fields import ToolForm, guessed
+from wearer.core.steps.fields import AnswerForm, ToolForm, guessed
 from wearer.core.text import as_text, encode
 from wearer.errors import Code, Refused, WearerError, quoted
-from wearer.models.conversation import Call, Conversation, Thought, Tool
-from wearer.models.frames import call_in, unwrapped
+from wearer.models.conversation import Call, Conversation, Thought
+from wearer.models.frames import unwrapped
 from wearer.models.loose import a_dict, a_text, json_or_none
 from wearer.models.markers import separated
 from wearer.models.protocol import read_request, speaks_json, write_reply
-from wearer.models.written_calls import find_call
+from wearer.models.schemas import is_json, json_in
+from wearer.models.written_calls import find_calls
 
 _ERROR = "ERROR: "
 _ROWS_HINT = (
@@ -37,12 +38,34 @@ def reply_form(exchange: Exchange) -> ReplyForm:
     answer = answer_in(entered["text"])
     if isinstance(answer, str):
         entered["text"] = answer
-    elif answer.name in forms:
-        values = {answer.name: forms[answer.name].entered(answer.args)}
-        entered = {"text": "", "tool": answer.name, "values": values}
+    elif all(call.name in forms for call in answer):
+        first, *further = (
+            EnteredCall(tool=name, values={name: forms[name].entered(args)}) for name, args in answer
+        )
+        entered = {"text": "", "tool": first["tool"], "values": first["values"], "further": further}
     wish = conversation.tool_choice
     hint = f"The hermit expects {wish.name or 'a tool'} to be used now." if wish.mode == "required" else ""
-    return {"tools": [form.field for form in forms.values()], "hint": hint, "entered": entered}
+    tools = [each.field for each in forms.values()]
+    form: ReplyForm = {
+        "tools": tools,
+        "several": conversation.several_calls,
+        "hint": hint,
+        "entered": entered,
+    }
+    if conversation.schema is not None:
+        fields = AnswerForm(conversation.schema)
+        form["answer"] = fields.field
+        if exchange["reply"] is None or _survives(fields, entered["text"]):
+            entered["answer"] = fields.entered(json_or_none(entered["text"]))
+    return form
+
+
+def _survives(fields: AnswerForm, text: str) -> bool:
+    """An answer that its fields cannot hold whole is edited as text."""
+    with suppress(Refused):
+        value = json_or_none(text)
+        return is_json(text) and json_or_none(fields.written(fields.entered(value))) == value
+    return False
 
 
 def written_reply(exchange: Exchange, entered: Entered) -> str:
@@ -52,23 +75,41 @@ def written_reply(exchange: Exchange, entered: Entered) -> str:
         return _from_lines(text, exchange["reply"] or "")
     if not (conversation := conversation_in(exchange)):
         return text
-    tools = conversation.allowed_tools
-    if tool := next((each for each in tools if each.name == entered["tool"]), None):
-        thought = Thought(call=Call(tool.name, ToolForm(tool).arguments(entered["values"].get(tool.name))))
+    forms = {tool.name: ToolForm(tool) for tool in conversation.allowed_tools}
+    if entered["tool"] in forms:
+        chosen = [(each["tool"], each["values"]) for each in (entered, *entered.get("further", []))]
+        calls = [
+            Call(name, forms[name].arguments(values.get(name))) for name, values in chosen if name in forms
+        ]
+        thought = Thought(calls=calls)
+    elif "answer" in entered and conversation.schema is not None:
+        thought = Thought(AnswerForm(conversation.schema).written(entered["answer"]))
     else:
-        thought = Thought(unwrapped(text), _pasted_call(text, tools))
+        thought = _pasted(text, conversation)
     return write_reply(thought, sys.maxsize)[0]
 
 
-def _pasted_call(text: str, tools: Sequence[Tool]) -> Call | None:
-    """A chat app's call must fit its tool as the form's would."""
-    if call := call_in(text, tools):
-        try:
-            ToolForm(next(tool for tool in tools if tool.name == call.name)).require_fit(call.args)
-        except Refused as error:
-            message = f"This call does not fit the tool. {error.message} Correct it, then try again."
-            raise Refused(Code.BAD_REPLY, message) from None
-    return call
+def _pasted(text: str, conversation: Conversation) -> Thought:
+    """What a chat app wrote must fit as the form's would."""
+    calls, slip = find_calls(text, conversation.allowed_tools)
+    try:
+        if calls:
+            _require_fitting_calls(conversation, calls, slip)
+            return Thought(calls=calls)
+        return Thought(_fitting_answer(conversation, text))
+    except Refused as error:
+        misfit = "This call does not fit the tool." if calls else "This answer does not fit."
+        raise Refused(Code.BAD_REPLY, f"{misfit} {error.message} Correct it, then try again.") from None
+
+
+def _fitting_answer(conversation: Conversation, text: str) -> str:
+    if conversation.schema is None:
+        return unwrapped(text)
+    answer = json_in(text, conversation.schema) or json_in(separated(text)[1], conversation.schema)
+    if answer is None:
+        raise Refused(Code.BAD_REPLY, "The hermit expects JSON.")
+    AnswerForm(conversation.schema).require_fit(json_or_none(answer))
+    return answer
 
 
 def require_fit(request: str, interface: str, buffer_bytes: int, text: str) -> None:
@@ -81,22 +122,27 @@ def require_fit(request: str, interface: str, buffer_bytes: int, text: str) -> N
         if len(encode(words)) > buffer_bytes:
             raise Refused(Code.BAD_REPLY, f"It is over the hermit's buffer of {buffer_bytes:,} bytes.")
         if conversation:
-            _require_fitting_call(conversation, find_call(words, conversation.tools))
+            calls, slip = find_calls(words, conversation.tools)
+            _require_fitting_calls(conversation, calls, slip)
+            if not calls:
+                _fitting_answer(conversation, text)
     except WearerError as error:
         raise Refused(Code.BAD_REPLY, f"That reply was not taken. {error.message} Send it again.") from None
 
 
-def _require_fitting_call(conversation: Conversation, found: Call | str) -> None:
+def _require_fitting_calls(conversation: Conversation, calls: list[Call], slip: str) -> None:
     tools = {tool.name: tool for tool in conversation.allowed_tools}
     offered = f"It may call {quoted(', '.join(tools), 500)}." if tools else "It must be in words."
-    if isinstance(found, Call):
-        if found.name not in tools:
-            raise Refused(Code.BAD_REPLY, f"{quoted(found.name)} may not be called now. {offered}")
-        ToolForm(tools[found.name]).require_fit(found.args)
-    elif found:
-        raise Refused(Code.BAD_REPLY, f"It holds {quoted(found, 200)}. {offered}")
-    elif tools and conversation.tool_choice.mode == "required":
+    if slip:
+        raise Refused(Code.BAD_REPLY, f"It holds {quoted(slip, 200)}. {offered}")
+    if calls[1:] and not conversation.several_calls:
+        raise Refused(Code.BAD_REPLY, "The hermit takes one call at a time.")
+    if tools and not calls and conversation.tool_choice.mode == "required":
         raise Refused(Code.BAD_REPLY, f"The hermit expects a function call now. {offered}")
+    for name, args in calls:
+        if name not in tools:
+            raise Refused(Code.BAD_REPLY, f"{quoted(name)} may not be called now. {offered}")
+        ToolForm(tools[name]).require_fit(args)
 
 
 def _cell(value: object) -> str:

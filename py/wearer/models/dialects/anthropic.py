@@ -2,8 +2,16 @@
 
 from wearer.core.ports import Json
 from wearer.core.text import as_text
-from wearer.models.conversation import Called, Conversation, Said, Thought, ToolChoice
-from wearer.models.dialects.common import listed_ids, lowest, made_up_id, present, take_call, up_to_second
+from wearer.models.conversation import Called, Conversation, Said, Thought, grouped
+from wearer.models.dialects.common import (
+    answered,
+    listed_ids,
+    lowest,
+    made_up_id,
+    present,
+    take_calls,
+    temperature,
+)
 from wearer.models.endpoint import Endpoint
 from wearer.models.loose import a_dict, a_text, dicts, texts, total
 
@@ -20,37 +28,50 @@ def headers(endpoint: Endpoint) -> dict[str, str]:
 
 def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
     messages: list[Json] = []
-    for position, turn in enumerate(conversation.turns):
+    for position, turn in grouped(conversation.turns):
         if isinstance(turn, Said):
             messages.append({"role": turn.role, "content": turn.text})
         else:
-            messages += _exchange(turn, made_up_id(position))
+            messages += _exchange(turn, position)
     most = lowest(endpoint.max_tokens, conversation.max_tokens) or MAX_TOKENS
     body: Json = {"model": endpoint.model, "messages": messages, "max_tokens": most, "stream": False}
-    body |= present(system=conversation.system)
+    body |= present(system=conversation.system) | temperature(conversation)
+    if conversation.schema:
+        body["output_config"] = {"format": {"type": "json_schema", "schema": conversation.schema}}
     if conversation.tools:
         body["tools"] = [
             present(name=tool.name, description=tool.description, input_schema=tool.parameters)
             for tool in conversation.tools
         ]
-        body["tool_choice"] = _choice(conversation.tool_choice)
+        body["tool_choice"] = _choice(conversation)
     return "messages", body
 
 
-def _choice(choice: ToolChoice) -> Json:
+def _choice(conversation: Conversation) -> Json:
+    choice = conversation.tool_choice
     if choice.mode == "none":
         return {"type": "none"}
     kind = "auto" if choice.mode == "auto" else "tool" if choice.name else "any"
-    return present(type=kind, name=choice.name, disable_parallel_tool_use=True)
+    return present(type=kind, name=choice.name, disable_parallel_tool_use=not conversation.several_calls)
 
 
-def _exchange(turn: Called, spare_id: str) -> list[Json]:
-    call = {"type": "tool_use", "id": spare_id, "name": turn.call.name, "input": turn.call.args}
-    remark = [{"type": "text", "text": turn.text}] if turn.text else []
-    blocks = dicts(turn.echo) or [*remark, call]
-    call_id = next((block.get("id") for block in blocks if block.get("type") == "tool_use"), spare_id)
-    result = {"type": "tool_result", "tool_use_id": call_id, "content": as_text(turn.result)}
-    return [{"role": "assistant", "content": blocks}, {"role": "user", "content": [result]}]
+def _is_call(block: Json) -> bool:
+    return block.get("type") == "tool_use"
+
+
+def _exchange(group: list[Called], position: int) -> list[Json]:
+    """All the results of one reply must come in one message."""
+    remark = [{"type": "text", "text": group[0].text}] if group[0].text else []
+    calls = [
+        {"type": "tool_use", "id": made_up_id(at), "name": turn.call.name, "input": turn.call.args}
+        for at, turn in enumerate(group, position)
+    ]
+    blocks = answered(dicts(group[0].echo), _is_call, len(group)) or [*remark, *calls]
+    results = [
+        {"type": "tool_result", "tool_use_id": call.get("id"), "content": as_text(turn.result)}
+        for call, turn in zip(filter(_is_call, blocks), group, strict=False)
+    ]
+    return [{"role": "assistant", "content": blocks}, {"role": "user", "content": results}]
 
 
 def thought(reply: Json) -> Thought:
@@ -64,6 +85,5 @@ def thought(reply: Json) -> Thought:
     )
     if read.stop == "refusal":
         read.refusal = as_text(reply.get("stop_details")) or read.stop
-    if calls := [block for block in blocks if block.get("type") == "tool_use"]:
-        take_call(read, calls[0].get("name"), calls[0].get("input"), up_to_second(blocks, calls))
+    take_calls(read, [(call.get("name"), call.get("input")) for call in filter(_is_call, blocks)], blocks)
     return read

@@ -2,8 +2,17 @@
 
 from wearer.core.ports import Json
 from wearer.core.text import as_text
-from wearer.models.conversation import Called, Conversation, Said, Thought
-from wearer.models.dialects.common import bearer, listed_ids, lowest, made_up_id, present, take_call
+from wearer.models.conversation import Called, Conversation, Said, Thought, grouped
+from wearer.models.dialects.common import (
+    bearer,
+    listed_ids,
+    lowest,
+    made_up_id,
+    openai_format,
+    present,
+    take_calls,
+    temperature,
+)
 from wearer.models.endpoint import Endpoint
 from wearer.models.loose import a_dict, a_text, dicts, either, texts, total
 
@@ -18,15 +27,18 @@ def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
     if endpoint.preset == "ollama":  # it ignores tool_choice
         system = "\n\n".join(filter(None, [system, choice.in_words]))
     messages: list[Json] = [{"role": "system", "content": system}] if system else []
-    for position, turn in enumerate(conversation.turns):
+    for position, turn in grouped(conversation.turns):
         if isinstance(turn, Said):
             messages.append({"role": turn.role, "content": turn.text})
         else:
-            messages += _exchange(turn, made_up_id(position))
+            messages += _exchange(turn, position)
     body: Json = {"model": endpoint.model, "messages": messages, "stream": False}
+    body |= temperature(conversation)
+    if form := openai_format(endpoint, conversation):
+        body["response_format"] = present(type=form.pop("type"), json_schema=form)
     if conversation.tools:
         body["tools"] = [{"type": "function", "function": tool._asdict()} for tool in conversation.tools]
-        body["parallel_tool_calls"] = False
+        body["parallel_tool_calls"] = conversation.several_calls
         if choice.mode != "auto":
             named = {"type": "function", "function": {"name": choice.name}}
             body["tool_choice"] = named if choice.name else choice.mode
@@ -37,19 +49,38 @@ def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
     return "chat/completions", body
 
 
-def _exchange(turn: Called, spare_id: str) -> list[Json]:
-    echo = a_dict(turn.echo)
-    function = {"name": turn.call.name, "arguments": as_text(turn.call.args)}
-    call = {"id": spare_id, "type": "function", "function": function, **a_dict(echo.get("call"))}
-    return [
+def _exchange(group: list[Called], position: int) -> list[Json]:
+    calls = [
         {
-            "content": turn.text or None,
-            **a_dict(echo.get("message")),
-            "role": "assistant",
-            "tool_calls": [call],
-        },
-        {"role": "tool", "tool_call_id": call["id"], "content": as_text(turn.result)},
+            "type": "function",
+            "function": {"name": turn.call.name, "arguments": as_text(turn.call.args)},
+            **marks,
+        }
+        for turn, marks in zip(group, call_marks(group, position), strict=True)
     ]
+    kept = a_dict(a_dict(group[0].echo).get("message"))
+    return [
+        {"content": group[0].text or None, **kept, "role": "assistant", "tool_calls": calls},
+        *(
+            {"role": "tool", "tool_call_id": call["id"], "content": as_text(turn.result)}
+            for call, turn in zip(calls, group, strict=True)
+        ),
+    ]
+
+
+def call_marks(group: list[Called], position: int) -> list[Json]:
+    """For each call, its id and whatever else the server gave it."""
+    echo = a_dict(group[0].echo)
+    kept = dict(enumerate([a_dict(echo.get("call")), *dicts(echo.get("further"))]))
+    return [{"id": made_up_id(position + n), **kept.get(n, {})} for n in range(len(group))]
+
+
+def take_tool_calls(read: Thought, calls: list[Json], kept: Json) -> None:
+    """`kept` is what must go back of the message that made them."""
+    marks = [present(id=a_text(call.get("id")), extra_content=call.get("extra_content")) for call in calls]
+    echo = {"message": present(**kept), "call": next(iter(marks), {}), **present(further=marks[1:])}
+    functions = [a_dict(call.get("function")) for call in calls]
+    take_calls(read, [(each.get("name"), each.get("arguments")) for each in functions], echo)
 
 
 def thought(reply: Json) -> Thought:
@@ -66,14 +97,7 @@ def thought(reply: Json) -> Thought:
     )
     if read.stop in ("content_filter", "error"):
         read.refusal = read.refusal or read.stop
-    for call in dicts(message.get("tool_calls"))[:1]:
-        function = a_dict(call.get("function"))
-        kept = {key: message.get(key) for key in _ECHOED}
-        echo = {
-            "message": present(**kept),
-            "call": present(id=a_text(call.get("id")), extra_content=call.get("extra_content")),
-        }
-        take_call(read, function.get("name"), function.get("arguments"), echo)
+    take_tool_calls(read, dicts(message.get("tool_calls")), {key: message.get(key) for key in _ECHOED})
     return read
 
 

@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 from wearer.core.ports import Json
 from wearer.core.text import as_text
-from wearer.models.conversation import Called, Conversation, Said, Thought, ToolChoice
-from wearer.models.dialects.common import lowest, present, take_call, up_to_second
+from wearer.models.conversation import Called, Conversation, Said, Thought, ToolChoice, grouped
+from wearer.models.dialects.common import answered, lowest, present, take_calls, temperature
 from wearer.models.endpoint import Endpoint
 from wearer.models.loose import a_dict, a_text, dicts, texts, total
 
@@ -30,7 +30,7 @@ def models(listing: Json) -> list[str]:
 
 def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
     contents: list[Json] = []
-    for turn in conversation.turns:
+    for _, turn in grouped(conversation.turns):
         if isinstance(turn, Said):
             contents.append(
                 {"role": "user" if turn.role == "user" else "model", "parts": [{"text": turn.text}]}
@@ -41,12 +41,17 @@ def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
         present(name=tool.name, description=tool.description, parametersJsonSchema=tool.parameters)
         for tool in conversation.tools
     ]
+    settings = present(
+        maxOutputTokens=lowest(endpoint.max_tokens, conversation.max_tokens),
+        responseMimeType=conversation.schema is not None and "application/json",
+        responseJsonSchema=conversation.schema,
+    )
     body = present(
         contents=contents,
         systemInstruction=conversation.system and {"parts": [{"text": conversation.system}]},
         tools=declarations and [{"functionDeclarations": declarations}],
         toolConfig=_choice(conversation.tool_choice),
-        generationConfig=present(maxOutputTokens=lowest(endpoint.max_tokens, conversation.max_tokens)),
+        generationConfig=settings | temperature(conversation),
     )
     model = quote(endpoint.model.removeprefix("models/"), safe="", errors="replace")
     return f"models/{model}:generateContent", body
@@ -59,14 +64,24 @@ def _choice(choice: ToolChoice) -> Json:
     return {"functionCallingConfig": present(mode=mode, allowedFunctionNames=choice.name and [choice.name])}
 
 
-def _exchange(turn: Called) -> list[Json]:
-    call = {"functionCall": turn.call._asdict(), "thoughtSignature": NO_SIGNATURE}
-    remark = [{"text": turn.text}] if turn.text else []
-    parts = dicts(turn.echo) or [*remark, call]
-    call_id = texts([a_dict(part.get("functionCall")) for part in parts], "id")
+def _is_call(part: Json) -> bool:
+    return "functionCall" in part
+
+
+def _exchange(group: list[Called]) -> list[Json]:
+    """Of the calls in one reply only the first is signed, and their results must come in one turn."""
+    remark = [{"text": group[0].text}] if group[0].text else []
+    first, *rest = ({"functionCall": turn.call._asdict()} for turn in group)
+    made_up: list[Json] = [*remark, {**first, "thoughtSignature": NO_SIGNATURE}, *rest]
+    parts = answered(dicts(group[0].echo), _is_call, len(group)) or made_up
+    results = [_result(call, turn) for call, turn in zip(filter(_is_call, parts), group, strict=False)]
+    return [{"role": "model", "parts": parts}, {"role": "user", "parts": results}]
+
+
+def _result(call: Json, turn: Called) -> Json:
+    call_id = a_text(a_dict(call["functionCall"]).get("id"))
     response = turn.result if isinstance(turn.result, dict) else {"result": turn.result}
-    result = {**present(id=call_id), "name": turn.call.name, "response": response}
-    return [{"role": "model", "parts": parts}, {"role": "user", "parts": [{"functionResponse": result}]}]
+    return {"functionResponse": {**present(id=call_id), "name": turn.call.name, "response": response}}
 
 
 def thought(reply: Json) -> Thought:
@@ -86,7 +101,7 @@ def thought(reply: Json) -> Thought:
         read.slip = why
     elif read.stop not in _ANSWERED:
         read.refusal = why
-    elif calls := [part for part in parts if "functionCall" in part]:
-        call = a_dict(calls[0]["functionCall"])
-        take_call(read, call.get("name"), call.get("args"), up_to_second(parts, calls))
+    else:
+        calls = [a_dict(part["functionCall"]) for part in filter(_is_call, parts)]
+        take_calls(read, [(call.get("name"), call.get("args")) for call in calls], parts)
     return read

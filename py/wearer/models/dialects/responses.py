@@ -4,15 +4,17 @@ import re
 
 from wearer.core.ports import Json
 from wearer.core.text import as_text
-from wearer.models.conversation import Called, Conversation, Said, Thought
+from wearer.models.conversation import Called, Conversation, Said, Thought, grouped
 from wearer.models.dialects.common import (
+    answered,
     bearer,
     listed_ids,
     lowest,
     made_up_id,
+    openai_format,
     present,
-    take_call,
-    up_to_second,
+    take_calls,
+    temperature,
 )
 from wearer.models.endpoint import Endpoint
 from wearer.models.loose import a_dict, a_text, dicts, texts, total
@@ -26,7 +28,7 @@ models = listed_ids
 
 def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
     items: list[Json] = []
-    for position, turn in enumerate(conversation.turns):
+    for position, turn in grouped(conversation.turns):
         if isinstance(turn, Said):
             items.append(
                 {
@@ -36,18 +38,20 @@ def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
                 }
             )
         else:
-            items += _exchange(turn, made_up_id(position))
+            items += _exchange(turn, position)
     body = {"model": endpoint.model, "input": items, "store": False, "stream": False}
     most = lowest(
         endpoint.max_tokens, conversation.max_tokens and max(conversation.max_tokens, _FEWEST_TOKENS)
     )
-    body |= present(instructions=conversation.system, max_output_tokens=most)
+    body |= present(instructions=conversation.system, max_output_tokens=most) | temperature(conversation)
+    if form := openai_format(endpoint, conversation):
+        body["text"] = {"format": form}
     if conversation.tools:
         # Strict mode, the default here, refuses any schema with an optional field.
         body["tools"] = [
             {"type": "function", **tool._asdict(), "strict": False} for tool in conversation.tools
         ]
-        body["parallel_tool_calls"] = False
+        body["parallel_tool_calls"] = conversation.several_calls
         mode, name = conversation.tool_choice
         if mode != "auto":
             body["tool_choice"] = {"type": "function", "name": name} if name else mode
@@ -56,12 +60,26 @@ def request(endpoint: Endpoint, conversation: Conversation) -> tuple[str, Json]:
     return "responses", body
 
 
-def _exchange(turn: Called, spare_id: str) -> list[Json]:
-    call = {"call_id": spare_id, "name": turn.call.name, "arguments": as_text(turn.call.args)}
-    remark = [{"role": "assistant", "content": turn.text}] if turn.text else []
-    items = dicts(turn.echo) or [*remark, {"type": "function_call", **call}]
-    call_id = next((item["call_id"] for item in items if "call_id" in item), spare_id)
-    return [*items, {"type": "function_call_output", "call_id": call_id, "output": as_text(turn.result)}]
+def _is_call(item: Json) -> bool:
+    return item.get("type") == "function_call"
+
+
+def _exchange(group: list[Called], position: int) -> list[Json]:
+    remark = [{"role": "assistant", "content": group[0].text}] if group[0].text else []
+    calls = [
+        {
+            "type": "function_call",
+            "call_id": made_up_id(at),
+            "name": turn.call.name,
+            "arguments": as_text(turn.call.args),
+        }
+        for at, turn in enumerate(group, position)
+    ]
+    items = answered(dicts(group[0].echo), _is_call, len(group)) or [*remark, *calls]
+    return items + [
+        {"type": "function_call_output", "call_id": call.get("call_id"), "output": as_text(turn.result)}
+        for call, turn in zip(filter(_is_call, items), group, strict=False)
+    ]
 
 
 def thought(reply: Json) -> Thought:
@@ -86,8 +104,7 @@ def thought(reply: Json) -> Thought:
     )
     if read.stop == "content_filter":
         read.refusal = read.refusal or read.stop
-    if calls := [item for item in output if item.get("type") == "function_call"]:
-        take_call(read, calls[0].get("name"), calls[0].get("arguments"), up_to_second(output, calls))
+    take_calls(read, [(call.get("name"), call.get("arguments")) for call in filter(_is_call, output)], output)
     return read
 
 
