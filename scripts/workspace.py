@@ -23,7 +23,16 @@ STATIC = PACKAGE / "site/static"
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 NOT_FOR_BROWSERS = {"api", "batches", "native", "cli", "mcp", "site", "docs", "companion", "__main__.py"}
 # Pure Python, and named in pyproject.toml. They ship in our own zip, so a visit needs no package index.
-LIBRARIES = ("chardet", "et-xmlfile", "micropip", "openpyxl", "packaging", "pyodide-http", "w3lib")
+LIBRARIES = (
+    "chardet",
+    "et-xmlfile",
+    "micropip",
+    "openpyxl",
+    "packaging",
+    "pyodide-http",
+    "resolvelib",
+    "w3lib",
+)
 # Fetched only to read a document: our folder, and the library behind each module that it imports.
 DOCUMENTS = PACKAGE / "inputs/documents"
 DOCUMENT_LIBRARIES = {

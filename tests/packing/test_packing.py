@@ -130,6 +130,9 @@ def test_the_shell_imports_what_the_card_declares(tmp_path, declared):
         ("import threading as t\nt.Thread().start()", "2: `threading.Thread` cannot work.*threads"),
         ("from concurrent.futures import ThreadPoolExecutor as P; P()", "1: .*cannot work"),
         ("open('out.txt', mode='w')", "1: A hermit cannot write"),
+        ("open('/tmp/../out.txt', 'w')", "1: A hermit cannot write"),
+        ("from urllib.request import urlopen\nurlopen(input())", '2: .*urlopen is not declared.*"http_get"'),
+        ("try:\n    import nowhere\nexcept ImportError:\n    raise SystemExit", "2: There is no module"),
         ("open('./words.txt')", r"1: .* is not packed. Add data = \[\"words.txt\"\]"),
         ("import hermit\nhermit.http_get('')", r'2: .*capabilities = \["infer", "http_get"\]'),
         ("from hermit import query as q\n\nq('')", "3: hermit.query is not declared"),
@@ -139,6 +142,19 @@ def test_the_shell_imports_what_the_card_declares(tmp_path, declared):
 )
 def test_a_fault_in_the_code_is_reported_with_its_line(tmp_path, body, expected):
     assert re.match(f"agent.py:{expected}", refusal(tmp_path, {"agent.py": body, "words.txt": ""}))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "open('/tmp/a.txt', 'w').close()\nopen('/tmp/a.txt')",
+        "import os\nos.chdir('/tmp')\nopen('a.txt', 'w')",
+        "import asyncio\nasyncio.to_thread(print)",
+        "from urllib.request import Request, urlopen\nurlopen(Request(input(), data=b'{}'))",
+    ],
+)
+def test_what_the_runtime_allows_is_no_fault(tmp_path, body):
+    assert wearer.pack(write(tmp_path, {"agent.py": body})).files == ("agent.py",)
 
 
 def test_a_fault_in_a_sibling_names_that_file(tmp_path):

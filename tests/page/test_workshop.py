@@ -241,7 +241,7 @@ def test_a_hermits_source_is_read_and_opened_as_a_new_draft_without_running(
     expect(shop.get_by_role("alert")).to_contain_text("unrecognised")
 
 
-def test_micropip_chooses_for_the_guest_and_runs_nothing(index, api):
+def test_the_page_chooses_for_the_guest_and_runs_nothing(index, api):
     listed = {}
 
     def release(name, version, requires=(), tag="py3-none-any", **about):
@@ -265,7 +265,7 @@ def test_micropip_chooses_for_the_guest_and_runs_nothing(index, api):
     release("top", "1", ["packaging", "low", "picky", 'bonus; extra == "more"', *markers])
     release("top", "2", yanked=True)
     release("top", "3", **{"requires-python": ">=3.14"})
-    release("top", "4", tag="cp314-cp314-pyodide_2026_0_wasm32")
+    release("top", "4", tag="py2-none-any")
     release("top", "5a1")
     release("picky", "1", ["low<2"])
     for name, version in ("low", "1"), ("low", "2"), ("wasi", "1"), ("bonus", "1"), ("packaging", "1"):
@@ -289,9 +289,9 @@ def test_micropip_chooses_for_the_guest_and_runs_nothing(index, api):
     index.routes["/simple/closed/"] = Reply(cors=False)
     index.routes["/files/bonus-1-py3-none-any.whl"] = wheel("bonus", "1", {"bonus.py": b"swapped"})[1]
     for dependencies, words in [
-        (["absent"], "HTTP 404"),
-        (["top==4"], "no usable pure-Python wheel"),
-        (["low>=2", "picky"], "low<2,>=2"),
+        (["absent"], "has no “absent”"),
+        (["top==4"], "No such version of top has a wheel"),
+        (["low>=2", "picky"], "picky 1, which needs “low<2”"),
         (["junk"], "damaged"),
         (["bonus"], "not what it lists"),
         (["closed"], "CORS"),

@@ -1,11 +1,13 @@
 """Python hermits' source, wheels, and a package index that serves them."""
 
+import hashlib
 import io
 import os
 import zipfile
 from importlib import metadata
 
 from support.loopback import Loopback, Reply
+from wearer.packing.index import Listed
 
 
 def script(body, *card, dependencies=()):
@@ -44,17 +46,37 @@ def installed_wheel(name):
     return f"{name.replace('-', '_')}-{metadata.version(name)}-py3-none-any.whl", content.getvalue()
 
 
+class Shelf:
+    """An index with no server."""
+
+    def __init__(self, *wheels):
+        self.wheels, self.downloads = dict(wheels), []
+
+    def files(self, project):
+        return [Listed(name, "") for name in self.wheels]
+
+    def download(self, file, limit):
+        self.downloads.append(file.name)
+        return self.wheels[file.name] if len(self.wheels[file.name]) <= limit else None
+
+
 class PackageIndex(Loopback):
     def add(self, file, content):
         self.routes[f"/files/{file}"] = content
-        name = file.partition("-")[0]
-        files = [path for path in self.routes if path.startswith(f"/files/{name}-")]
-        page = "".join(f'<a href="{path}">{path.removeprefix("/files/")}</a>' for path in files)
-        self.routes[f"/simple/{name.replace('_', '-')}/"] = Reply(page, headers={"content-type": "text/html"})
+        path = f"/simple/{file.partition('-')[0].replace('_', '-')}/"
+        link = f'<a href="/files/{file}#sha256={hashlib.sha256(content).hexdigest()}">{file}</a>'
+        earlier = self.routes[path].body if path in self.routes else ""
+        self.routes[path] = Reply(earlier + link, headers={"content-type": "text/html"})
+
+    @property
+    def downloads(self):
+        return [
+            seen.path.removeprefix("/files/") for seen in self.requests if seen.path.startswith("/files/")
+        ]
 
     def make_the_only_one(self, monkeypatch):
         for name in [name for name in os.environ if name.startswith("PIP_")]:
             monkeypatch.delenv(name)
-        settings = {"CONFIG_FILE": os.devnull, "INDEX_URL": f"{self.url}/simple", "NO_CACHE_DIR": "1"}
+        settings = {"CONFIG_FILE": os.devnull, "INDEX_URL": f"{self.url}/simple"}
         for name, value in settings.items():
             monkeypatch.setenv(f"PIP_{name}", value)

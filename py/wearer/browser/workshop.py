@@ -3,11 +3,12 @@
 import io
 import json
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from posixpath import normpath
-from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from wearer.browser.package_index import PageIndex
 from wearer.core.cards.card import LINKS
 from wearer.core.ports import Transport
 from wearer.core.shapes.needs import Ask
@@ -20,11 +21,10 @@ from wearer.packing.data_files import SITE
 from wearer.packing.doctrine import packed_files, read_source
 from wearer.packing.packer import Packed, pack
 from wearer.packing.problems import ScriptError
+from wearer.packing.releases import Releases
 from wearer.packing.runtime import Runtime
-from wearer.packing.script import MAIN, read_script
-
-if TYPE_CHECKING:
-    from wearer.browser.dependencies import Resolution
+from wearer.packing.scanner import Scan, scan
+from wearer.packing.script import MAIN
 
 _CARD = "card.json"
 
@@ -35,8 +35,9 @@ class Workshop:
         self._runtime = Runtime({name: kit.read(name) for name in kit.namelist()})
         self._library = {name: kit.read(name) for name in kit.namelist() if is_library(name)}
         self._transport = transport
-        # Kept while the index and the dependencies stay the same, so that a further run fetches nothing.
-        self._resolutions: dict[tuple[str, ...], Resolution] = {}
+        # Kept, since each request begins the packing again, and so that a further run is quick.
+        self._releases: dict[str, Releases] = {}
+        self._scans: dict[bytes, Scan] = {}
 
     def source(self, shell: bytes) -> SourceJson:
         return read_source(self._runtime, self._library, shell)
@@ -55,14 +56,19 @@ class Workshop:
         try:
             return {"packed": self._packed(given), "problem": None}
         except Refused as error:
-            self._resolutions.clear()  # the index may have been mended by the next try
+            if error.code == Code.BAD_DEPENDENCY:
+                self._releases.clear()  # the index may have been mended by the next try
             file, line = (error.file, error.line) if isinstance(error, ScriptError) else ("", 0)
             return {"packed": None, "problem": {**error.to_json(), "file": file, "line": line}}
 
     def _packed(self, given: PackInput) -> PackedJson:
         project = _read_project(given["files"])
-        wheels = self._wheels(project[MAIN], given["package_index"]) if MAIN in project else []
-        packed = pack(self._runtime, project, wheels, library=self._library)
+        index = given["package_index"]
+        if index not in self._releases:
+            self._releases = {index: Releases(PageIndex(index, self._transport), {})}
+        packed = pack(
+            self._runtime, project, self._releases[index], library=self._library, scanner=self._scan
+        )
         card_text = json.dumps(packed.card, indent=2, ensure_ascii=False) + "\n"
         made = {_CARD: encode(card_text), packed.card["url"]: packed.shell}
         sources = {path: project[path] for path in _published(packed, given["files"])}
@@ -73,16 +79,14 @@ class Workshop:
             "folder": _folder(packed.card["id"], sources, made) if given["folder"] else None,
         }
 
-    def _wheels(self, source: bytes, index: str) -> list[bytes]:
-        script = read_script(source)
-        if not script.dependencies:
-            return []
-        from wearer.browser.dependencies import Resolution
-
-        key = (index, *script.dependencies)
-        if key not in self._resolutions:
-            self._resolutions = {key: Resolution(index, self._transport)}
-        return self._resolutions[key].wheels(script)
+    def _scan(self, sources: Sequence[bytes], thorough: bool) -> list[Scan]:
+        if thorough:  # the author's own files, which change
+            return [scan(source) for source in sources]
+        keys = [sha256(source).digest() for source in sources]
+        for key, source in zip(keys, sources, strict=True):
+            if key not in self._scans:
+                self._scans[key] = scan(source, thorough)
+        return [self._scans[key] for key in keys]
 
 
 def _read_project(files: list[ProjectFile]) -> dict[str, bytes]:

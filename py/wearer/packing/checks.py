@@ -2,7 +2,7 @@
 
 import json
 import posixpath
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from wearer.errors import quoted
@@ -15,14 +15,16 @@ _CAPABILITY_OF = {
     "hermit.run": "infer",
     "hermit.infer": "infer",
     "hermit.http_get": "http_get",
+    "hermit.query": "query",
     "requests.get": "http_get",
     "httpx.get": "http_get",
-    "hermit.query": "query",
+    "httpx2.get": "http_get",
+    "urllib.request.urlopen": "http_get",
+    "urllib.request.urlretrieve": "http_get",
 }
 # These fail for the same reason as something that the runtime lists, and get its sentence.
 _FAILS_LIKE = {
     "_thread.start_new_thread": "threading.Thread",
-    "asyncio.to_thread": "threading.Thread",
     "os.system": "subprocess",
     "os.popen": "subprocess",
     "os.fork": "subprocess",
@@ -40,8 +42,12 @@ class Checks:
     project: Container[str]
     packed: Container[str]
 
-    def apply(self, file: str, mentions: Iterable[Mention]) -> None:
+    def apply(self, file: str, mentions: Sequence[Mention]) -> None:
         faults = {"use": self._use, "read": self._read, "write": self._write}
+        if any(each.kind == "use" and each.name.endswith(".chdir") for each in mentions):
+            del faults["read"], faults["write"]  # where a path leads cannot be seen
+        if any(each.kind == "send" for each in mentions):  # which is a call of a model, and no GET
+            mentions = [each for each in mentions if each.name != "urllib.request.urlopen"]
         for mention in mentions:
             if (
                 mention.kind in faults
@@ -61,11 +67,17 @@ class Checks:
 
     def _read(self, name: str) -> str | None:
         path = posixpath.normpath(name)
-        if path in self.packed:
+        if path in self.packed or _is_temporary(path):
             return None
         if path in self.project:
             return f'{quoted(name)} is not packed. Add data = ["{path}"] under [tool.hermit].'
         return f"A hermit cannot read {quoted(name)}. Put the file beside the script, and name it in `data`."
 
-    def _write(self, name: str) -> str:
-        return f"A hermit cannot write the file {quoted(name)}. Print the result, or use io.StringIO."
+    def _write(self, name: str) -> str | None:
+        if _is_temporary(posixpath.normpath(name)):
+            return None
+        return f"A hermit cannot write the file {quoted(name)}. Print the result, or write under /tmp."
+
+
+def _is_temporary(path: str) -> bool:
+    return path.startswith("/tmp/")

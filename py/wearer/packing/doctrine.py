@@ -9,10 +9,11 @@ from contextlib import suppress
 from wearer.core.shapes.sources import PackedDependency, SourceFile, SourceJson
 from wearer.core.shells.python import without_source
 from wearer.core.text import megabytes
-from wearer.packing.contents import Library, is_library
+from wearer.packing.contents import is_library
 from wearer.packing.data_files import COMPILED, SITE
 from wearer.packing.legible import MOST_PIECES, NoRoom, Room, label, legible
 from wearer.packing.linking import unlink
+from wearer.packing.modules import Library
 from wearer.packing.records import owners
 from wearer.packing.runtime import Runtime
 from wearer.packing.script import MAIN

@@ -1,4 +1,4 @@
-"""From a script, the files beside it and its wheels, to a shell and its card."""
+"""From a script, the files beside it and a package index, to a shell and its card."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,13 +8,16 @@ from typing import cast
 from hermit import INTERFACE
 from wearer.core.shapes.hermits import CardJson
 from wearer.core.shells.shell import Shell
-from wearer.packing.contents import Library, Scanner, gather, is_library
+from wearer.packing.contents import Gathering, is_library
 from wearer.packing.linking import link
+from wearer.packing.modules import Library, Modules, Scanner
+from wearer.packing.obstacles import Obstacles
 from wearer.packing.problems import ScriptError
+from wearer.packing.releases import Releases
+from wearer.packing.resolver import resolve
 from wearer.packing.runtime import Runtime
 from wearer.packing.scanner import Scan, scan
 from wearer.packing.script import MAIN, read_script
-from wearer.packing.wheels import needed_wheels
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,7 +47,7 @@ def shipped_library() -> Library:
 def pack(
     runtime: Runtime,
     project: Mapping[str, bytes],
-    wheels: Sequence[bytes] = (),
+    releases: Releases | None = None,
     *,
     default_id: str = "agent",
     library: Library | None = None,
@@ -55,10 +58,14 @@ def pack(
         raise ScriptError(MAIN, 0, "There is no such file. A hermit's script must have this name.")
     script = read_script(project[MAIN], MAIN, default_id)
     library = library or shipped_library()
-    contents = gather(runtime, script, project, needed_wheels(script, wheels), library, scanner)
+    dependencies = resolve(script, releases) if releases else []
+    wheels = [each.release.wheel for each in dependencies if each.release.wheel]
+    modules = Modules(runtime, project, wheels, library, scanner)
+    obstacles = Obstacles(runtime, modules, dependencies)
+    contents = Gathering(runtime, modules, obstacles).run(script, project, wheels)
     shell = Shell(link(runtime, contents.stdlib, contents.files, script.card["required_capabilities"]))
     card = {**script.card, "url": f"{script.card['id']}.wasm", "content_hash": shell.digest}
     if any(map(is_library, contents.files)) and "infer" in card["required_capabilities"]:
         card.setdefault("interface", INTERFACE)
-    dependencies = tuple(f"{wheel.name}=={wheel.version}" for wheel in contents.wheels)
-    return Packed(cast(CardJson, card), shell.data, tuple(contents.files), dependencies)
+    versions = tuple(f"{wheel.name}=={wheel.version}" for wheel in contents.wheels)
+    return Packed(cast(CardJson, card), shell.data, tuple(contents.files), versions)

@@ -1,104 +1,111 @@
-"""Wheels, read as plain archives, and checked against what the script asks for."""
+"""A wheel, read as a plain archive."""
 
+import configparser
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable
-from dataclasses import dataclass
-from email.message import Message
+from collections.abc import Iterator
+from contextlib import contextmanager
 from email.parser import HeaderParser
+from functools import cached_property
 
 from packaging.requirements import Requirement
-from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from wearer.core.shells.shell import MAX_SHELL
 from wearer.core.text import megabytes
 from wearer.errors import Code, Refused, quoted
-from wearer.packing.guest_environment import MARKERS, PYTHON_VERSION
-from wearer.packing.script import Script
+from wearer.packing.guest_environment import MARKERS
+from wearer.packing.index import damaged, runs_in_guest
 
-_PURE = re.compile(r"\S+-none-any")
 _LIBRARY_FOLDER = re.compile(r"^[^/]+\.data/(?:purelib|platlib)/")
+_NOT_INSTALLED = re.compile(r"[^/]+\.(dist-info|data)/")
 _ABOUT = re.compile(r"[^/]+\.dist-info/(?:METADATA$|entry_points\.txt$|licenses/|LICEN[CS]E|COPYING|NOTICE)")
+_EXTENSION = re.compile(r"([\w/]+)(?:\.[\w-]+)?\.(?:so|pyd)")
+_MACHINE_CODE = re.compile(r"\.(?:so(?:\.\d+)*|pyd|dll|dylib|a|lib|exe)$", re.I)
+_PROGRAMS = ("console_scripts", "gui_scripts")
 
 
-@dataclass(frozen=True, eq=False)
 class Wheel:
-    name: str
-    version: Version
-    requires: tuple[Requirement, ...]
-    info: str  # its dist-info folder
-    files: dict[str, bytes]  # as they would be installed
-    about: dict[str, bytes]  # its metadata and licences
+    """Only its metadata is unpacked until more is asked for, as most that are looked at are not packed."""
+
+    def __init__(self, file: str, content: bytes) -> None:
+        self._file = file
+        with self._reading():
+            self._archive = zipfile.ZipFile(io.BytesIO(content))
+            entries = sorted(self._archive.infolist(), key=lambda entry: entry.filename)
+            self._entries = {_LIBRARY_FOLDER.sub("", e.filename): e for e in entries if not e.is_dir()}
+            self._check()
+            [self.info] = {p.partition("/")[0] for p in self._entries if re.match(r"[^/]+\.dist-info/", p)}
+            metadata = HeaderParser().parsestr(self._text("METADATA"))
+            self.name: str = canonicalize_name(metadata.get("Name", ""), validate=True)
+            self.version = Version(metadata.get("Version", ""))
+            self.runs_in_guest = runs_in_guest(metadata.get("Requires-Python", ""))
+            self._requires: list[str] = metadata.get_all("Requires-Dist", [])
+        self._requirements: dict[str, list[Requirement]] = {}
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.version}"
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """As they would be installed, without machine code."""
+        return [p for p in self._entries if not (_NOT_INSTALLED.match(p) or _MACHINE_CODE.search(p))]
+
+    @cached_property
+    def extensions(self) -> set[str]:
+        """Its compiled modules."""
+        found = filter(None, map(_EXTENSION.fullmatch, self._entries))
+        return {each[1].replace("/", ".").removesuffix(".__init__") for each in found}
+
+    def read(self, path: str) -> bytes:
+        with self._reading():
+            return self._archive.read(self._entries[path])
+
+    def about(self) -> dict[str, bytes]:
+        """Its metadata and licences."""
+        return {path: self.read(path) for path in self._entries if _ABOUT.match(path)}
 
     def requirements(self, extra: str = "") -> list[Requirement]:
         """Those that hold in the guest."""
-        environment = {**MARKERS, "extra": extra}
-        return [each for each in self.requires if not each.marker or each.marker.evaluate(environment)]
+        if extra not in self._requirements:
+            environment = {**MARKERS, "extra": extra}
+            with self._reading():
+                stated = map(Requirement, self._requires)
+                holding = [each for each in stated if not each.marker or each.marker.evaluate(environment)]
+            self._requirements[extra] = holding
+        return self._requirements[extra]
 
+    def plugins(self) -> Iterator[tuple[str, str]]:
+        """The group and the module of each entry point that is no program."""
+        if f"{self.info}/entry_points.txt" in self._entries:
+            groups = configparser.RawConfigParser(delimiters="=", strict=False)
+            with self._reading():
+                groups.read_string(self._text("entry_points.txt"))
+            for group in (group for group in groups.sections() if group not in _PROGRAMS):
+                yield from ((group, re.split(r"[\s:\[]", target)[0]) for target in groups[group].values())
 
-def needed_wheels(script: Script, archives: Iterable[bytes]) -> list[Wheel]:
-    """Those that the dependencies lead to. Whoever resolved them, they must be right for the guest."""
-    given: dict[str, Wheel] = {}
-    for wheel in map(read_wheel, archives):
-        if given.setdefault(wheel.name, wheel).version != wheel.version:
-            raise _unusable(wheel.name, "was given in two versions")
-    followed: set[tuple[str, str]] = set()
-    waiting = [(Requirement(text), Requirement(text).name) for text in script.dependencies]
-    for requirement, origin in waiting:
-        found = given.get(canonicalize_name(requirement.name))
-        if requirement.url or not (found and requirement.specifier.contains(found.version, prereleases=True)):
-            reason = f"No wheel was found for {quoted(requirement)}. Choose another version or dependency."
-            raise script.block.error("dependencies", reason, origin, Code.BAD_DEPENDENCY)
-        for extra in ("", *sorted(requirement.extras)):
-            if (found.name, extra) not in followed:
-                followed.add((found.name, extra))
-                waiting += [(each, origin) for each in found.requirements(extra)]
-    return [given[name] for name in sorted({name for name, _ in followed})]
+    def _text(self, name: str) -> str:
+        return self.read(f"{self.info}/{name}").decode(errors="replace")
 
+    def _check(self) -> None:
+        if any({"", ".", ".."} & set(path.split("/")) or "\\" in path for path in self._entries):
+            raise self._unusable("names a file outside itself")
+        sizes = (entry.file_size for path, entry in self._entries.items() if not _MACHINE_CODE.search(path))
+        if sum(sizes) > MAX_SHELL:
+            raise self._unusable(f"unpacks to over {megabytes(MAX_SHELL)}")
 
-def read_wheel(data: bytes) -> Wheel:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-            if sum(entry.file_size for entry in entries) > MAX_SHELL:
-                raise _unusable(entries[0].filename.partition("/")[0], f"is over {megabytes(MAX_SHELL)}")
-            return _wheel({entry.filename: archive.read(entry) for entry in entries})
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, LookupError):
-        raise Refused(
-            Code.BAD_DEPENDENCY, "A dependency's wheel is damaged. Fetch it again, or choose another version."
-        ) from None
+    def _unusable(self, why: str) -> Refused:
+        return Refused(
+            Code.BAD_DEPENDENCY, f"{quoted(self._file)} {why}. Choose another version or dependency."
+        )
 
-
-def _wheel(content: dict[str, bytes]) -> Wheel:
-    [info] = {path.partition("/")[0] for path in content if re.match(r"[^/]+\.dist-info/", path)}
-    metadata = _headers(content[f"{info}/METADATA"])
-    name = canonicalize_name(metadata.get("Name", ""), validate=True)
-    if not any(_PURE.fullmatch(tag.strip()) for tag in _headers(content[f"{info}/WHEEL"]).get_all("Tag", [])):
-        raise _unusable(name, "has a C extension, and a hermit can load only Python")
-    if not SpecifierSet(metadata.get("Requires-Python", "")).contains(PYTHON_VERSION):
-        raise _unusable(name, f"does not run on Python {PYTHON_VERSION}")
-    if any({"", ".", ".."} & set(path.split("/")) or "\\" in path for path in content):
-        raise _unusable(name, "names a file outside itself")
-    installed = {_LIBRARY_FOLDER.sub("", path): data for path, data in sorted(content.items())}
-    return Wheel(
-        name,
-        Version(metadata.get("Version", "")),
-        tuple(map(Requirement, metadata.get_all("Requires-Dist", []))),
-        info,
-        {path: data for path, data in installed.items() if not re.match(r"[^/]+\.(dist-info|data)/", path)},
-        {path: data for path, data in installed.items() if _ABOUT.match(path)},
-    )
-
-
-def _headers(content: bytes) -> Message:
-    return HeaderParser().parsestr(content.decode(errors="replace"))
-
-
-def _unusable(name: str, why: str) -> Refused:
-    return Refused(
-        Code.BAD_DEPENDENCY, f"The dependency {quoted(name)} {why}. Choose another version or dependency."
-    )
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        faults = (zipfile.BadZipFile, zlib.error, configparser.Error, EOFError, RuntimeError)
+        try:
+            yield
+        except (*faults, ValueError, LookupError):
+            raise damaged(self._file) from None

@@ -16,10 +16,10 @@ from wearer.native.net.transport import HttpxTransport
 from wearer.packing import scanner
 from wearer.packing.packer import pack
 from wearer.packing.runtime import Runtime
-from wearer.packing.scanner import Mention, Scan
+from wearer.packing.scanner import Scan, scan_from_json
 
 _PROGRAM = b"""
-import json, sys, scanning
+import json, sys, scanner
 print(json.dumps([scanner.scan(bytes.fromhex(source), sys.argv[1] == 'True') for source in sys.argv[2:]]))
 """
 
@@ -34,10 +34,7 @@ def scan_in_guest(runtime: Runtime, sources: Sequence[bytes], thorough: bool) ->
     run = Run(shell, journal, budget, ports, lambda capability, request: Answer("", "nobody"))
     if run.advance().status != "done":
         return None
-    return [
-        Scan([Mention(*each) for each in mentions], error, line)
-        for mentions, error, line in json.loads(run.output.text("stdout"))
-    ]
+    return [scan_from_json(each) for each in json.loads(run.output.text("stdout"))]
 
 
 def _ignore(*_: object, **__: object) -> Any:

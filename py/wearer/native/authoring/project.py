@@ -1,9 +1,11 @@
 """The folder of an author's script, read only as far as packing asks."""
 
+import hashlib
 import os
 import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from wearer.core.shells.shell import MAX_SHELL
 from wearer.core.text import megabytes
@@ -33,6 +35,18 @@ class Project(Mapping[str, bytes]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+    def seen(self) -> dict[str, Any]:
+        """All that has been learned of the folder, as JSON."""
+        return {
+            "folders": {str(folder): list(listing) for folder, listing in self._listings.items()},
+            "files": {name: _digest(content) for name, content in self._read.items()},
+        }
+
+    def is_as(self, seen: dict[str, Any]) -> bool:
+        listed = (list(self._listing(Path(folder))) == names for folder, names in seen["folders"].items())
+        read = (name in self and _digest(self[name]) == digest for name, digest in seen["files"].items())
+        return all(listed) and all(read)
 
     def _content(self, name: str) -> bytes:
         path = self._find(name)
@@ -71,3 +85,7 @@ class Project(Mapping[str, bytes]):
                 yield prefix + name
             elif not (path.is_symlink() or name == "__pycache__" or "pyvenv.cfg" in self._listing(path)):
                 yield from self._walk(path, f"{prefix}{name}/")
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -89,7 +89,7 @@ def _packed(name: Name) -> Name:
         return name
     from wearer.native.authoring.packer import pack_script
 
-    packed = pack_script(script)
+    packed = pack_script(script, reuse=True)
     if script is name.shell:
         return replace(name, shell=packed.shell)
     return replace(
