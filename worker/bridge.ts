@@ -4,6 +4,7 @@ import type { PyBuffer } from "pyodide/ffi";
 import type { Stream } from "../web/api/shapes";
 import { guest } from "./guest";
 import type { FromWorker } from "./messages";
+import { started } from "./started";
 import { closeLog, logLine } from "./step-log";
 import { send } from "./xhr";
 
@@ -15,6 +16,7 @@ export const post: (message: FromWorker) => void = (message) => postMessage(mess
 
 export const bridge = {
   ...guest,
+  ...started,
   send,
   closeLog,
 

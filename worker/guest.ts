@@ -8,15 +8,17 @@ import { type DirectOutput, DirectWriter } from "./direct-output";
 
 /** Gives a result, HALT, or the JSON of a need, after which it must be called again. */
 type HostFunction = (...args: unknown[]) => number | string;
+type Entry = () => number | undefined;
 
 const { Suspending, promising } = WebAssembly as {
   Suspending?: new (call: (...args: unknown[]) => unknown) => WebAssembly.ImportValue;
-  promising?: (start: () => void) => () => Promise<void>;
+  promising?: (start: Entry) => () => Promise<ReturnType<Entry>>;
 };
 const [HALT, SUCCESS] = [-1, 0];
 const unwind = new Error("unwound by the host");
 
-let start: (() => void) | undefined;
+let start: Entry | undefined;
+let returned: number | undefined;
 let meet: (need: Need) => Promise<void>;
 let writer: DirectWriter | undefined;
 let trap = "";
@@ -41,10 +43,10 @@ function callHost(call: HostFunction, args: unknown[]): number | Promise<number>
 }
 
 export async function runGuest(meetNeed: typeof meet) {
-  const enter = start as () => void;
+  const enter = start as Entry;
   [start, meet, trap] = [undefined, meetNeed, ""];
   try {
-    await (promising?.(enter) ?? enter)();
+    returned = await (promising?.(enter) ?? enter)();
   } catch (thrown) {
     trap = thrown instanceof Error ? thrown.message || "trap" : "an uncaught exception";
   }
@@ -71,9 +73,11 @@ export const guest = {
     writer = new DirectWriter({ room, taken }, memory, (text) => postMessage(text));
   },
 
-  holdGuest(entry: () => void) {
+  holdGuest(entry: Entry) {
     start = entry;
   },
+
+  returned: () => returned,
 
   /** The engine's words, if the last guest trapped. */
   trap: () => trap,

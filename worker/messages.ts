@@ -33,6 +33,7 @@ export type FromWorker =
   | { need: Need }
   | { event: string }
   | { stream: Stream; text: string }
+  | { key: string; image: Blob }
   | { crashed: string };
 
 /** The worker of the wearer's own Python answers each message with one. */

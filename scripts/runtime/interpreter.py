@@ -19,6 +19,15 @@ _lzma _lzmamodule.c -I../xz/src/liblzma/api
 *disabled*
 _lsprof _interpreters _interpqueues _interpchannels xxsubtype
 """
+# The calls that sleep.c stands in front of.
+WRAPPED = "clock_res_get clock_time_get fd_read fd_write poll_oneoff proc_exit random_get"
+# A generator takes its seed when it is first used, so that importing `random` needs no entropy.
+SEEDED_LATE = {
+    "if (random_seed_urandom(self) < 0) {": "self->index = -1; if (0) {",
+    "/* Random methods */": "static int random_seed_urandom(RandomObject *);",
+    "if (self->index >= N) {": "if (self->index < 0) random_seed_urandom(self); if (self->index >= N) {",
+    "state = PyTuple_New(N+1);": "if (self->index < 0) random_seed_urandom(self); state = PyTuple_New(N+1);",
+}
 BUNDLED = (
     "Modules/_decimal/libmpdec/libmpdec.a",
     "Modules/expat/libexpat.a",
@@ -52,8 +61,23 @@ def link(tree: Path, ours: Path) -> bytes:
     # Compiled and linked apart: given -Os, clang also runs any wasm-opt that it finds.
     _run(build, *_cc(), *flags, "-c", *sources)
     objects = [f"{Path(source).stem}.o" for source in sources]
-    _run(build, *_cc(), *objects, *libraries, linker, "-o", "hermit.wasm")
+    objects.append(_random_module(build, flags))
+    stepping = ["-nostartfiles", "-Wl,--export=__stack_pointer"]
+    stepping += [f"-Wl,--wrap=__wasi_{name}" for name in WRAPPED.split()]
+    _run(build, *_cc(), *objects, *libraries, linker, *stepping, "-o", "hermit.wasm")
     return (build / "hermit.wasm").read_bytes()
+
+
+def _random_module(build: Path, flags: Sequence[str]) -> str:
+    """An object file, which the linker takes in place of CPython's own."""
+    text = (build / "../cpython/Modules/_randommodule.c").read_text(encoding="utf-8")
+    for old, new in SEEDED_LATE.items():
+        before, after = text.split(old)
+        text = before + new + after
+    (build / "seeded_late.c").write_text(text, encoding="utf-8")
+    internal = ["-I../cpython/Modules", "-I../cpython/Include/internal", "-DPy_BUILD_CORE_BUILTIN"]
+    _run(build, *_cc(), *flags, *internal, "-c", "seeded_late.c")
+    return "seeded_late.o"
 
 
 def _cpython(build: Path) -> None:

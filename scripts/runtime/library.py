@@ -50,6 +50,13 @@ UNSEEN = {
     "xml.dom.domreg": "xml.dom.minidom",
     "xml.sax": "xml.sax.expatreader",
 }
+# The time of day would wake a run that only imports logging. See sleep.c.
+REWRITTEN = {
+    "logging": {
+        b"_startTime = time.time_ns()": b"_startTime = time.monotonic_ns()",
+        b"(ct - _startTime)": b"(time.monotonic_ns() - _startTime)",
+    },
+}
 
 
 def build(cpython: Path, config_c: Path, ours: Path, out: Path) -> None:
@@ -60,6 +67,10 @@ def build(cpython: Path, config_c: Path, ours: Path, out: Path) -> None:
         for name, source in (*_sources(cpython / "Lib"), *_sources(ours))
         if not NEVER_USED.match(name) and unavailable.keys().isdisjoint(_with_parents(name))
     }
+    for name, changes in REWRITTEN.items():
+        for old, new in changes.items():
+            before, after = sources[name][1].split(old)
+            sources[name] = sources[name][0], before + new + after
     for name in [name for name in sources if name.startswith("amendments.")]:
         # An amendment runs straight after the module that it is named for, as a module of its own.
         target, own = name.partition(".")[2], f"_{name.replace('.', '_')}"

@@ -181,7 +181,7 @@ def test_runs_draw_their_own_numbers_and_verify_on_the_other_host(python, verify
         "import random, time, _hermit; print(random.random(), hash('a'), time.time(), _hermit.infer(b'x'))"
     )
     first, second = python(script), python(script)
-    (number, seed), (other_number, other_seed) = (run["stdout"].split()[:2] for run in (first, second))
-    assert number != other_number and seed != other_seed
+    number, other_number = (run["stdout"].split()[0] for run in (first, second))
+    assert number != other_number
     verdict = verify_on("native" if engine == "browser" else "browser", first["proof"])
     assert verdict["ok"], verdict

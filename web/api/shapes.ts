@@ -231,6 +231,16 @@ export interface KeptEvent {
   id: string;
 }
 
+/** Until `running`, the hermit has these seconds in place of its budget. */
+export interface StartingEvent {
+  type: "starting";
+  /** No memory was kept from an earlier start, so this one may be slow. */
+  first: boolean;
+  seconds: number;
+  /** What to report if those seconds pass. */
+  overrun: Problem;
+}
+
 export interface RunningEvent {
   type: "running";
   seconds: number;
@@ -286,6 +296,7 @@ export type WearEvent =
   | EarlierEvent
   | StartEvent
   | KeptEvent
+  | StartingEvent
   | RunningEvent
   | OutputEvent
   | CallEvent
@@ -754,6 +765,12 @@ export interface BundleNeed {
   name: string;
 }
 
+/** The memory that was kept under this key. */
+export interface StartedNeed {
+  kind: "started";
+  key: string;
+}
+
 /** The page has the run's start before any call is made, and names the file to log its steps to. */
 export interface LogNeed {
   kind: "log";
@@ -786,6 +803,7 @@ export type Need =
   | FileNeed
   | KitNeed
   | BundleNeed
+  | StartedNeed
   | LogNeed
   | LibraryNeed
   | GuestNeed
@@ -1658,6 +1676,7 @@ export interface Answers {
   file: Attached;
   kit: Attached;
   bundle: Attached;
+  started: Attached | Failure;
   log: LogName;
   payment: Agreed | Declined | Failure;
   signature: Signed | Declined | Failure;

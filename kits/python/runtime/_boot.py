@@ -8,6 +8,7 @@ import os
 import sys
 from _frozen_importlib_external import FileFinder, SourceFileLoader
 
+import _opening
 from _limits import PROCESSES, THREADS, refusing
 
 HOME = "/hermit"
@@ -15,9 +16,8 @@ SCRIPT = "agent.py"
 
 
 def prepare():
-    """Return the script's code."""
+    """Return the script's parts, for main.c to run."""
     os.chdir(HOME)
-    sys.argv[:1] = [SCRIPT]
     # The library's finder is made already. All other code is imported from source, which a reader can see.
     sys.path[:] = [HOME, "/lib", f"{HOME}/site"]
     library_hook = sys.path_hooks[-1]
@@ -34,7 +34,7 @@ def prepare():
     os.system = os.popen = refusing(OSError, PROCESSES)
     path = sys.modules["__main__"].__file__ = f"{HOME}/{SCRIPT}"
     with open(path, "rb") as script:  # noqa: PTH123 (pathlib would slow every start)
-        return compile(script.read(), path, "exec", dont_inherit=True)
+        return _opening.parts(script.read(), path)
 
 
 def in_library(path):

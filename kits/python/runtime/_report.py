@@ -5,7 +5,7 @@ import traceback
 
 from _limits import C_EXTENSIONS, UNAVAILABLE, USELESS
 
-OURS = ("_boot.py", "_limits.py")
+OURS = ("_boot.py", "_limits.py", "_opening.py")
 
 
 def describe(error, home):

@@ -48,5 +48,5 @@ class ChainReplay(Replay):
 
     def _keep_time(self, event: WearEvent) -> None:
         """The page builds its proof from the other events, so an earlier run's must not reach it."""
-        if event["type"] == "running":
+        if event["type"] in ("starting", "running"):
             self._ports.emit(event)

@@ -87,7 +87,7 @@ class Service:
         self._files = Files(bridge, ask, self._emit)
         transport = WalledTransport(self._xhr, page, bridge.wall, self._companion)
         self._ports = Ports(
-            BrowserEngine(bridge), transport, self._emit, bridge.write, self._sleep, self._ask
+            BrowserEngine(bridge, ask), transport, self._emit, bridge.write, self._sleep, self._ask
         )
         self._operations: op.Operations = {
             "find": self.op_find,

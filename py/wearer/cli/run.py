@@ -17,7 +17,7 @@ from wearer.cli.grants import (
 )
 from wearer.cli.models import add_model_arguments, chosen_brain, no_model
 from wearer.cli.names import add_card_arguments, named_hermit
-from wearer.cli.terminal import say, stoppable, write_output
+from wearer.cli.terminal import StartReport, say, stoppable, write_output
 from wearer.cli.text import FILE_HELP, document_file
 from wearer.cli.turns import show_turn
 from wearer.core.runs.export import exportable
@@ -189,7 +189,10 @@ def conclude_turn(turn: "Turn", options: argparse.Namespace) -> int:
 
 
 def reporter(options: argparse.Namespace) -> Callable[[WearEvent], None]:
+    starting = StartReport(options.verbose)
+
     def report(event: WearEvent) -> None:
+        starting.hear(event)
         if event["type"] == "notice":
             say(f"wearer: {event['message']}")
         elif event["type"] == "retry":

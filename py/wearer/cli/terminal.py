@@ -12,6 +12,8 @@ from typing import TextIO
 from wearer.core.shapes.events import WearEvent
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FIRST_START = "wearer: Starting this hermit, which is slow only the first time."
+_SLOW_SECONDS = 1.5
 
 
 def inert(text: str) -> str:
@@ -25,6 +27,26 @@ def say(text: str) -> None:
 def say_notice(event: WearEvent) -> None:
     if event["type"] == "notice":
         say(f"wearer: {event['message']}")
+
+
+class StartReport:
+    """Explains a first start: on a screen once it proves slow, and always if `verbose`."""
+
+    def __init__(self, verbose: bool) -> None:
+        self._verbose = verbose
+        self._timer: threading.Timer | None = None
+
+    def hear(self, event: WearEvent) -> None:
+        if self._timer and event["type"] == "running":
+            self._timer.cancel()
+        if event["type"] != "starting" or not event["first"]:
+            return
+        if self._verbose:
+            say(_FIRST_START)
+        elif sys.stderr and sys.stderr.isatty():
+            self._timer = threading.Timer(_SLOW_SECONDS, say, [_FIRST_START])
+            self._timer.daemon = True
+            self._timer.start()
 
 
 def write_output(stream_name: str, text: str) -> bool:

@@ -1,9 +1,9 @@
 """What the core needs from its surroundings. `browser` and `native` each supply one set."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, NewType, Protocol
 
 from wearer.core.shapes.events import Stream, WearEvent
 from wearer.core.shapes.needs import Ask, NeedJson
@@ -21,6 +21,21 @@ class Memory(Protocol):
     def size(self) -> int: ...
     def read(self, at: int, length: int) -> bytes: ...
     def write(self, at: int, data: bytes) -> None: ...
+
+
+# A copy of a guest's whole memory, in its engine's own form.
+Image = NewType("Image", object)
+
+
+class Guest(Memory, Protocol):
+    """An instance of a shell. The last two are only for one that takes steps."""
+
+    def stack_pointer(self) -> int: ...
+    def image(self) -> Image: ...
+
+
+# Yields the name of each export to call, and is sent its result.
+Calls = Callable[[Guest], Generator[str, int | None, None]]
 
 
 class DirectOutput(NamedTuple):
@@ -45,12 +60,18 @@ class Engine(Protocol):
         """Compiles the module that `parts` make up, or raises Refused."""
 
     def run(
-        self, module: object, imports: Sequence[HostFunction], bind: Callable[[Memory], None]
+        self, module: object, imports: Sequence[HostFunction], calls: Calls, image: Image | None
     ) -> str | None:
-        """Calls `_start` on a new instance. Returns the engine's words if the guest trapped.
+        """Makes the calls on a new instance, with that memory. Returns the engine's words if it trapped.
 
         It may raise a Need to have the guest run outside Python, and is called again once that has ended.
         """
+
+    def keep(self, key: str, image: Image) -> None:
+        """For later runs and processes, where there is room."""
+
+    def recall(self, key: str) -> Image | None:
+        """Exactly what was kept under this key, or nothing. It may raise a Need."""
 
 
 @dataclass(frozen=True)

@@ -159,6 +159,8 @@ class Wearing:
             self._store.add(self.run, self._name, self._call)
         elif event["type"] == "notice":
             self._notices.append(event["message"])
+        elif event["type"] == "starting":
+            self._now("the hermit is starting")
         elif event["type"] in ("running", "step"):
             self._now("the hermit is working")
         elif event["type"] == "call":

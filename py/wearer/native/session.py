@@ -89,7 +89,7 @@ class Session:
 
     def _hear(self, event: WearEvent) -> None:
         # The guest waits for this, so it gets no reply that is not committed.
-        if event["type"] in ("running", "step"):
+        if event["type"] in ("starting", "running", "step"):
             self._save(self._run.journal.proof())
         self._caller.listener(event)
 

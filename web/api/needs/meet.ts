@@ -4,6 +4,7 @@ import { relay } from "../net/companion";
 import type { Walls } from "../net/wall";
 import type { Answers, Need } from "../shapes";
 import { rememberedGrants } from "../storage/remembered";
+import { startedMemory } from "../storage/started";
 import type { BrainFunction } from "../types";
 import { bundle, kit } from "../worker/runtime";
 import { decide } from "./approval";
@@ -36,6 +37,10 @@ const MEETING: { [K in Kind]: (need: PageNeed<K>, caller: Caller, walls: Walls) 
   reply: (need, { brain, signal }) => think(brain as BrainFunction, need, signal),
   shell: provideShell,
   signature: async (need, caller) => (await wallet()).sign(need, caller),
+  async started({ key }) {
+    const attachment = await startedMemory(key);
+    return attachment ? { attachment } : { failure: "absent" };
+  },
 };
 
 export function meet<K extends Kind>(need: PageNeed<K>, caller: Caller, walls: Walls): Promise<Answers[K]> {

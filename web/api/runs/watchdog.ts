@@ -14,9 +14,12 @@ export class Watchdog {
   constructor(private readonly expire: (reason: WearerError) => void) {}
 
   notice(event: WearEvent) {
-    if (["running", "step", "call"].includes(event.type)) this.computing = event.type !== "call";
-    if (event.type === "running") {
+    if (["starting", "running", "step", "call"].includes(event.type)) this.computing = event.type !== "call";
+    if ("overrun" in event)
       this.overrun = new WearerError(event.overrun.code, event.overrun.message, "failed");
+    if (event.type === "starting") {
+      this.arm(event.seconds * 1000);
+    } else if (event.type === "running") {
       // After a pause the guest first repeats work that has been counted. That is bounded, but free.
       if (this.left !== undefined) return this.arm(event.seconds * 1000);
       this.left = event.seconds * 1000;

@@ -4,6 +4,7 @@ import type { Answer, Boot, FromWorker, ToWorker } from "../../../worker/message
 import { WearerError } from "../errors";
 import { raiseWall } from "../net/wall";
 import type { Need, OperationError, WearEvent } from "../shapes";
+import { keepStarted } from "../storage/started";
 import { library, runtime, workerScript } from "./runtime";
 
 export type Reply<T> = { value: T } | { error: OperationError };
@@ -108,6 +109,7 @@ export class PythonWorker {
     else if ("need" in message)
       this.answer(message.need).then((answer) => this.send?.({ answer }), this.waiting?.reject);
     else if ("reply" in message) this.waiting?.resolve(message.reply);
+    else if ("image" in message) keepStarted(message.key, message.image);
     else this.crashed(message.crashed);
   }
 

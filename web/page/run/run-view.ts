@@ -17,6 +17,8 @@ import type { Run, RunStatus } from "./run";
 import { runEnding, runFooter } from "./run-ending";
 import { verdictNote } from "./verdict";
 
+const FIRST_START = "Starting this hermit, which is slow only the first time";
+
 export const STATUS_WORDS: Record<RunStatus, string> = {
   unfinished: "Unfinished",
   running: "Running",
@@ -66,6 +68,7 @@ class RunView extends Part {
     const answer = run.isWithdrawn ? "" : (run.preview?.stdout ?? run.stdout);
     const isOpening = status === "running" && kind !== "own" && !run.attempt;
     const isWorking = status === "running" && !run.waitingOn && !run.stdout;
+    const doing = kind === "own" ? "The hermit is working" : isOpening ? "Opening" : "Replaying";
     return html`<section class="panel" aria-label="The run">
       <header class="row spread">
         <div class="row">
@@ -82,7 +85,7 @@ class RunView extends Part {
       ${run.asking ? handReply(run, run.asking) : nothing}
       ${run.approval ? approvalQuestion(run.approval) : nothing}
       ${run.payment ? paymentQuestion(run.payment) : nothing}
-      ${isWorking ? loadProgress(kind === "own" ? "The hermit is working" : isOpening ? "Opening" : "Replaying") : nothing}
+      ${isWorking ? loadProgress(run.isFirstStart ? FIRST_START : doing) : nothing}
       ${answerWarnings(run.warnings)}
       ${answer ? html`<output-view .text=${answer} .isPreview=${Boolean(run.preview)}></output-view>` : nothing}
       ${run.stderr ? this.log(run) : nothing}

@@ -76,6 +76,7 @@ export class Run {
   /** Its preview was shown, and the replay did not confirm it. */
   isWithdrawn = false;
   waitingOn?: Call;
+  isFirstStart = false;
   /** The model that it last ran with, in words. */
   answerer?: string;
   retry?: Extract<WearEvent, { type: "retry" }> & { until: number };
@@ -279,6 +280,7 @@ export class Run {
   ) {
     this.attempt = new AbortController();
     this.notices = [];
+    this.isFirstStart = false;
     changed();
     const result = await work({ signal: this.attempt.signal, onEvent: (event) => this.note(event) }).catch(
       (error) => ({ status: "refused" as const, error: problemOf(error), exit_code: null, proof: null }),
@@ -313,6 +315,7 @@ export class Run {
     if (event.type === "output") this[event.stream] += event.text;
     if (event.type === "notice") this.notices.push(event.message);
     if (event.type === "retry") this.retry = { ...event, until: Date.now() + event.seconds * 1000 };
+    if ("overrun" in event) this.isFirstStart = event.type === "starting" && event.first;
     if (event.type === "call") this.waitingOn = event;
     if (event.type === "step") {
       this.steps.push(event.step);

@@ -23,6 +23,8 @@ SPENT_CODES = {
     "http_calls": Code.BUDGET_HTTP_CALLS,
     "query_calls": Code.BUDGET_QUERY_CALLS,
 }
+# A slow device may need this long to import a framework, which is not the hermit's time.
+START_SECONDS = 120
 _FRACTIONAL = ("seconds", "output_mb")
 
 
@@ -37,6 +39,10 @@ class Budget:
 
     def to_json(self) -> dict[BudgetName, float]:
         return cast(dict[BudgetName, float], asdict(self))
+
+    @property
+    def seconds_to_start(self) -> float:
+        return START_SECONDS + self.seconds
 
     def calls(self, capability: str) -> int:
         limit: int = getattr(self, CALL_BUDGETS[capability])
@@ -53,6 +59,12 @@ class Budget:
 
     def out_of_time(self) -> Failed:
         return _over("seconds", f"time budget of {self.seconds:g} s")
+
+    def slow_to_start(self) -> Failed:
+        return _over(
+            "seconds",
+            f"time to start, which is {START_SECONDS:g} s more than its time budget of {self.seconds:g} s",
+        )
 
     def out_of_output(self) -> Failed:
         return _over("output_mb", f"output budget of {self.output_mb:g} MB")

@@ -1,12 +1,13 @@
 """One execution of a shell, from `_start` until it ends or is unwound."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from functools import partial
 from typing import cast
 
 from wearer.core import wasi
 from wearer.core.cards.card import MAX_BUFFER
-from wearer.core.ports import HALT, DirectOutput, Engine, HostFunction, Need
+from wearer.core.ports import HALT, DirectOutput, Engine, Guest, HostFunction, Need
+from wearer.core.runs.launch import Launch
 from wearer.core.runs.output import Output
 from wearer.core.shapes.hermits import Capability
 from wearer.core.shapes.records import Start, Step
@@ -25,6 +26,7 @@ class Attempt:
         exchange: Callable[[Capability, str], Step],
         wait: Callable[[int], None],
         output: Output,
+        launch: Launch,
     ) -> None:
         """`exchange` turns a capability's name and a request into a journal step."""
         self.process = Process(
@@ -38,6 +40,7 @@ class Attempt:
         self._memory_mb = start["memory_mb"]
         self._exchange = exchange
         self._output = output
+        self._launch = launch
         self._halted: BaseException | None = None
 
     def execute(self, shell: Shell, engine: Engine) -> str | None:
@@ -46,12 +49,17 @@ class Attempt:
             self._import(module, name, signature)
             for module, name, _, signature in dict.fromkeys(shell.layout.imports)
         ]
+        image = None if self.under_way else self._launch.begin()
         self.under_way = True
-        trap = engine.run(shell.compiled(engine, self._memory_mb), imports, self.process.memory.bind)
+        trap = engine.run(shell.compiled(engine, self._memory_mb), imports, self._calls, image)
         self.under_way = False
         if self._halted:
             raise self._halted
         return trap
+
+    def _calls(self, guest: Guest) -> Generator[str, int | None, None]:
+        self.process.memory.bind(guest)
+        return self._launch.calls(guest)
 
     def _import(self, module: str, name: str, signature: str) -> HostFunction:
         if module == wasi.MODULE:
@@ -73,6 +81,7 @@ class Attempt:
             # A guest can catch the unwinding with wasm exceptions. It gets nothing more done.
             if self._halted is None:
                 try:
+                    self._launch.wake()
                     return function(*args)
                 except let_through:
                     raise

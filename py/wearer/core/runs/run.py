@@ -15,6 +15,7 @@ from wearer.core.ports import Ports, now_ms
 from wearer.core.runs.attempt import Attempt
 from wearer.core.runs.citations import parts_of
 from wearer.core.runs.journal import Journal, public_notes
+from wearer.core.runs.launch import Launch
 from wearer.core.runs.output import Output
 from wearer.core.runs.warnings import run_warnings
 from wearer.core.shapes.events import EarlierEvent, StepEvent
@@ -119,9 +120,9 @@ class Run:
             self._record(accepted)
         self.replayed = 0
         self.output.rewind()
-        overrun = self.budget.out_of_time().to_json()
-        self._ports.emit({"type": "running", "seconds": self.budget.seconds, "overrun": overrun})
-        self._attempt = Attempt(self.journal.start, self._exchange, self._wait, self.output)
+        start, ports = self.journal.start, self._ports
+        launch = Launch(self._shell, start["memory_mb"], self.budget, ports.engine, ports.emit)
+        self._attempt = Attempt(start, self._exchange, self._wait, self.output, launch)
         return self._attempt
 
     def _ended(self, attempt: Attempt, exit_code: int | None, error: WearerError | None) -> Outcome:

@@ -50,6 +50,15 @@ class KeptEvent(TypedDict):
     id: str
 
 
+class StartingEvent(TypedDict):
+    """Until `running`, the hermit has these seconds in place of its budget."""
+
+    type: Literal["starting"]
+    first: Annotated[bool, "No memory was kept from an earlier start, so this one may be slow."]
+    seconds: float
+    overrun: Annotated[Problem, "What to report if those seconds pass."]
+
+
 class RunningEvent(TypedDict):
     type: Literal["running"]
     seconds: float
@@ -96,6 +105,7 @@ WearEvent = (
     | EarlierEvent
     | StartEvent
     | KeptEvent
+    | StartingEvent
     | RunningEvent
     | OutputEvent
     | CallEvent

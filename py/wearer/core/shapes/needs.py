@@ -179,6 +179,13 @@ class BundleNeed(TypedDict):
     name: str
 
 
+class StartedNeed(TypedDict):
+    """The memory that was kept under this key."""
+
+    kind: Literal["started"]
+    key: str
+
+
 class LogNeed(TypedDict):
     """The page has the run's start before any call is made, and names the file to log its steps to."""
 
@@ -214,6 +221,7 @@ NeedJson = (
     | FileNeed
     | KitNeed
     | BundleNeed
+    | StartedNeed
     | LogNeed
     | LibraryNeed
     | GuestNeed
@@ -239,6 +247,8 @@ class Ask(Protocol):
     def __call__(self, need: FetchNeed | XhrNeed | RelayNeed | ShellNeed, /) -> Fetched | Failure: ...
     @overload
     def __call__(self, need: ProofNeed | FileNeed | KitNeed | BundleNeed, /) -> Attached: ...
+    @overload
+    def __call__(self, need: StartedNeed, /) -> Attached | Failure: ...
     @overload
     def __call__(self, need: LogNeed, /) -> LogName: ...
     @overload

@@ -30,6 +30,7 @@ class Limits(NamedTuple):
 class Layout:
     imports: list[Import] = field(default_factory=list)
     exports: dict[str, str] = field(default_factory=dict)  # name to kind
+    indexes: dict[str, int] = field(default_factory=dict)  # of each export, among its kind
     start_signature: str | None = None
     sized: dict[int, tuple[Section, list[Limits]]] = field(default_factory=dict)  # memories and tables
 
@@ -55,7 +56,7 @@ def read_layout(module: bytes) -> Layout:
     exports = reader(wasm.EXPORT)
     for _ in exports.items(_MAX_ITEMS, "exports"):
         name, kind, index = exports.name(), _kind(exports), exports.unsigned()
-        layout.exports[name] = kind
+        layout.exports[name], layout.indexes[name] = kind, index
         if (name, kind) == ("_start", "function"):
             layout.start_signature = _own_signature(reader(wasm.FUNCTION), index - len(layout.imports), types)
     for section_id in found.keys() & {wasm.TABLE, wasm.MEMORY}:

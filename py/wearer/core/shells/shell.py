@@ -1,13 +1,14 @@
 """A hermit's .wasm file: verified against its card, and capped before it is compiled."""
 
 import hashlib
+from functools import cached_property
 from weakref import WeakValueDictionary
 
 from wearer.core.cards.card import Card
 from wearer.core.cards.index import OTHER_ROUTES
 from wearer.core.ports import Engine
 from wearer.core.shapes.hermits import Capability
-from wearer.core.shells import wasm
+from wearer.core.shells import stepping, wasm
 from wearer.core.shells.layout import Import, Layout, Limits, describe_signature, read_layout
 from wearer.core.shells.signatures import CAPABILITIES, CAPABILITY_SIGNATURE, WASI_MODULE, WASI_SIGNATURES
 from wearer.core.text import megabytes
@@ -44,6 +45,11 @@ class Shell:
     def capabilities(self) -> tuple[Capability, ...]:
         imported = {item.name for item in self.layout.imports if item.module == "env"}
         return tuple(name for name in CAPABILITIES if name in imported)
+
+    @cached_property
+    def takes_steps(self) -> bool:
+        """Only for a shell that is verified and compiled."""
+        return stepping.takes_steps(self.data, self.layout)
 
     def only_copy(self) -> "Shell":
         """An ended run holds its compiled shell until the collector comes, which may be many runs later."""

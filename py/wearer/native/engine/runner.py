@@ -1,21 +1,26 @@
 """Runs shells on wasmtime."""
 
+import ctypes
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from queue import Empty, SimpleQueue
+from typing import Any, cast
 
 import wasmtime
 
-from wearer.core.ports import HALT, HostFunction, Memory
+from wearer.core.ports import HALT, Calls, HostFunction, Image
 from wearer.core.shells.separation import separate
+from wearer.core.shells.stepping import STACK_POINTER
 from wearer.core.shells.wasm import malformed
 from wearer.errors import WearerError
+from wearer.native.engine import started
 from wearer.native.engine.compiled import compile_once
 
 _FIRST_PROCESS = os.getpid()
+_PAGE = 1 << 16
 
 
 class _Unwind(Exception):
@@ -62,10 +67,11 @@ class _Compiled:
             self._idle.put(loaded)
 
 
-class _Memory:
-    def __init__(self, store: wasmtime.Store, memory: wasmtime.Memory) -> None:
+class _Guest:
+    def __init__(self, store: wasmtime.Store, instance: wasmtime.Instance) -> None:
         self._store = store
-        self._memory = memory
+        self._exports = cast(Any, instance.exports(store))
+        self._memory: wasmtime.Memory = self._exports["memory"]
         self._final_size: int | None = None
 
     def size(self) -> int:
@@ -77,6 +83,27 @@ class _Memory:
     def write(self, at: int, data: bytes) -> None:
         if data:
             self._memory.write(self._store, data, at)
+
+    def stack_pointer(self) -> int:
+        return cast(int, self._exports[STACK_POINTER].value(self._store))
+
+    def image(self) -> Image:
+        return Image(ctypes.string_at(self._memory.data_ptr(self._store), self.size()))
+
+    def fill(self, module: _Compiled, image: Image | None) -> None:
+        if isinstance(image, bytes):
+            self._memory.grow(self._store, (len(image) - self.size()) // _PAGE)
+            ctypes.memmove(self._memory.data_ptr(self._store), image, len(image))
+            return
+        self._memory.grow(self._store, module.pages)
+        for address, content in module.segments:
+            self.write(address, content)
+
+    def make(self, calls: Calls) -> None:
+        names, result = calls(self), None
+        with suppress(StopIteration):
+            while True:
+                result = self._exports[names.send(result)](self._store)
 
     def close(self) -> None:
         """Its size can still be asked, to explain a crash."""
@@ -99,7 +126,7 @@ class WasmtimeEngine:
             raise malformed(_last_line(error)) from None
 
     def run(
-        self, module: object, imports: Sequence[HostFunction], bind: Callable[[Memory], None]
+        self, module: object, imports: Sequence[HostFunction], calls: Calls, image: Image | None
     ) -> str | None:
         assert isinstance(module, _Compiled)
         with ExitStack() as stack:
@@ -116,21 +143,21 @@ class WasmtimeEngine:
                 linker.define_func(*name, loaded.type_of(function.signature), call)
             try:
                 self.check()
-                exports = linker.instantiate(store, loaded.code).exports(store)
-                memory, start = exports["memory"], exports["_start"]
-                assert isinstance(memory, wasmtime.Memory) and isinstance(start, wasmtime.Func)
-                memory.grow(store, module.pages)
-                view = stack.enter_context(closing(_Memory(store, memory)))
-                for address, content in module.segments:
-                    view.write(address, content)
-                bind(view)
-                start(store)
+                guest = stack.enter_context(closing(_Guest(store, linker.instantiate(store, loaded.code))))
+                guest.fill(module, image)
+                guest.make(calls)
             except (_Unwind, wasmtime.Trap, wasmtime.WasmtimeError) as trap:
                 # wasmtime hands exceptions on through one global, so this one may be another thread's.
                 if not unwound.is_set():
                     self.check()
                     return _last_line(trap) or "it trapped"
         return None
+
+    def keep(self, key: str, image: Image) -> None:
+        started.keep(key, cast(bytes, image))
+
+    def recall(self, key: str) -> Image | None:
+        return cast(Image | None, started.recall(key))
 
     def sleep(self, seconds: float) -> None:
         self._interrupted.wait(min(seconds, threading.TIMEOUT_MAX))

@@ -3,6 +3,7 @@
 So once `supervise` has returned, a guest that still waits on the network can reach nothing.
 """
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -35,11 +36,14 @@ class Watchdog:
         self.guest_ended = False  # else its thread may still be at work after `supervise`
         self._begun = False
         self._counting = False
+        self._start_by = math.inf
         self._clock: tuple[float, float | None] = (0, None)  # seconds spent, and since when more are
 
     def notice(self, event: WearEvent) -> None:
-        if event["type"] in ("running", "step"):
-            self._counting = True
+        if event["type"] == "starting":
+            self._start_by = time.monotonic() + event["seconds"]
+        elif event["type"] in ("running", "step"):
+            self._counting, self._start_by = True, math.inf
         elif event["type"] == "call":
             self._counting = event["counts"]
         self._count(self._counting)
@@ -94,6 +98,8 @@ class Watchdog:
             self._check_signal()
             if self._spent() > run.budget.seconds:
                 raise run.budget.out_of_time()
+            if time.monotonic() > self._start_by:
+                raise run.budget.slow_to_start()
             try:
                 task = self._tasks.get(timeout=_POLL_SECONDS)
             except Empty:

@@ -1,0 +1,91 @@
+"""Runs a script's opening, up to its last import, ahead of the rest, so that a host can keep the memory.
+
+Every statement runs once, and in its place. One that needs the task, the time of day or entropy gets the real
+thing, which wakes the run (sleep.c). The host then keeps the memory of the pause before.
+"""
+
+import _ast
+import gc
+import sys
+
+import _hermit
+
+PAUSE = None
+# A pause costs the host a copy of the memory.
+MODULES_FOR_A_PAUSE = 10
+# What these import only at their first call, and is safe to import sooner. It changes nothing but speed.
+LATE = {
+    "hermit": "json",
+    "pydantic": "pydantic.main pydantic.fields pydantic.type_adapter",
+    "pydantic_ai": "pydantic_ai.models.openai pydantic_ai.providers.openai",
+    "openai": "openai.resources.chat openai.resources.responses",
+    "anthropic": "anthropic.resources.messages",
+}
+FUTURE_ANNOTATIONS = 0x1000000
+
+
+def parts(source, path):
+    """Yield code to run in __main__, and pauses."""
+    *opening, rest = compiled(source, path)
+    del sys.argv, sys.orig_argv
+    sys.__getattr__ = missing_from_sys
+    known = 0
+    for code in opening:
+        if len(sys.modules) >= known + MODULES_FOR_A_PAUSE and _hermit.asleep():
+            known = len(sys.modules)
+            yield PAUSE
+        yield code
+    if _hermit.asleep():
+        if len(sys.modules) >= known + MODULES_FOR_A_PAUSE:
+            yield PAUSE
+        import_late()
+        gc.collect()
+        gc.freeze()  # later collections then skip all that was imported
+        yield PAUSE
+    read_arguments()
+    yield rest
+
+
+def compiled(source, path):
+    """The script, cut after each import at its top level."""
+    groups = [[]]
+    for statement in compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True).body:
+        groups[-1].append(statement)
+        if is_import(statement) and getattr(statement, "module", "") != "__future__":
+            # Led by this, no later string is taken for the docstring.
+            groups.append([_ast.Pass(lineno=statement.end_lineno, col_offset=0)])
+    codes, flags = [], 0
+    for group in groups:
+        codes.append(compile(_ast.Module(group, []), path, "exec", flags, dont_inherit=True))
+        flags |= codes[-1].co_flags & FUTURE_ANNOTATIONS
+    return codes
+
+
+def is_import(statement):
+    if isinstance(statement, _ast.Try):
+        *before, last = statement.body  # as in `import yaml; HAS_YAML = True`
+        return all(map(is_import, before)) and (is_import(last) or (before and isinstance(last, _ast.Assign)))
+    return isinstance(statement, (_ast.Import, _ast.ImportFrom))
+
+
+def import_late():
+    for package, names in LATE.items():
+        for name in names.split() if package in sys.modules else ():
+            try:
+                __import__(name)
+            except Exception:  # if the script needs it, it meets this error itself
+                continue
+
+
+def missing_from_sys(name):
+    if name not in ("argv", "orig_argv"):
+        raise AttributeError(f"module 'sys' has no attribute {name!r}")
+    read_arguments()
+    return getattr(sys, name)
+
+
+def read_arguments():
+    if vars(sys).pop("__getattr__", None):
+        given = _hermit.arguments().decode(errors="surrogateescape").split("\0")[:-1]
+        vars(sys).setdefault("orig_argv", given)
+        vars(sys).setdefault("argv", ["agent.py", *given[1:]])
