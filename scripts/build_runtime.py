@@ -6,6 +6,7 @@ With --check, build it afresh in a temporary folder and compare.
 import argparse
 import gzip
 import io
+import json
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from scripts import toolchains
-from scripts.runtime import interpreter, licences, sources
+from scripts.runtime import crates, interpreter, licences, sources, sqlite
 
 ROOT = Path(__file__).resolve().parent.parent
 OURS = ROOT / "kits/python/runtime"
@@ -24,13 +25,19 @@ def build(tree: Path) -> dict[str, bytes]:
     """Return the runtime's files. What `tree` holds of an earlier build is used again."""
     sources.unpack(tree)
     interpreter.compile_upstream(tree)
+    sqlite.compile_sqlite(tree)
+    crates.compile_extensions(tree)
     library = tree / "library.zip"
     script = ROOT / "scripts/runtime/library.py"
     arguments = [tree / "cpython", tree / "cpython-build/Modules/config.c", OURS, library]
+    versions = json.dumps({source.package: source.version for source in sources.DISTRIBUTIONS})
     python = [str(toolchains.guest_python()), "-BPs", "-Wignore"]
-    subprocess.run([*python, script, *arguments], env={"PYTHONHASHSEED": "0"}, check=True)
+    subprocess.run([*python, script, versions, *arguments], env={"PYTHONHASHSEED": "0"}, check=True)
+    both, large = sorted(OURS.glob("*.c")), [OURS / "large/extensions.c", crates.write_seeds(tree)]
+    extensions = [tree / sqlite.LIBRARY, tree / crates.LIBRARY]
     return {
-        "python.wasm.gz": gzip.compress(interpreter.link(tree, OURS), mtime=0),
+        "python.wasm.gz": gzip.compress(interpreter.link(tree, both), mtime=0),
+        "python-large.wasm.gz": gzip.compress(interpreter.link(tree, both + large, extensions), mtime=0),
         "library.zip": library.read_bytes(),
         "LICENSES.txt": licences.collect(tree).encode(),
     }

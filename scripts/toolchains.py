@@ -15,6 +15,7 @@ from typing import TypeVar
 GO_VERSION = "1.26.3"
 # Exact too: they make the Python runtime, whose bytes are in every Python hermit.
 RUNTIME_CLANG_VERSION = "19.1.7"
+RUNTIME_RUST_VERSION = "1.96.0"
 GUEST_PYTHON_VERSION = "3.13.5"
 LOCK_WAIT_SECONDS = 3600
 
@@ -152,6 +153,17 @@ def runtime_clang() -> Path:
     return _obtain("clang-19", find, lambda: _apt(*packages), advice)
 
 
+def runtime_cargo() -> Path:
+    """Return the cargo that compiles the Python runtime's Rust, with the source of Rust's own library."""
+    specs = (f"rust={RUNTIME_RUST_VERSION}", f"rust-src={RUNTIME_RUST_VERSION}")
+
+    def find() -> Path | None:
+        version = _output([str(cache("rust") / "bin/rustc"), "-V"]) or ""
+        return cache("rust") / "bin/cargo" if version.startswith(f"rustc {RUNTIME_RUST_VERSION} ") else None
+
+    return _obtain("rust", find, lambda: _conda("rust", *specs), "Install micromamba, and put it on PATH.")
+
+
 def guest_python() -> Path:
     """Return a native Python of the runtime's version, which writes its bytecode."""
     name = "python-3.13"
@@ -198,12 +210,12 @@ def _obtain(
     raise ToolMissing(f"No usable {name} was found, and none could be installed. {advice}")
 
 
-def _conda(name: str, spec: str) -> Iterator[Command]:
+def _conda(name: str, *specs: str) -> Iterator[Command]:
     if micromamba := shutil.which("micromamba"):
         prefix = cache(name)
         # Whatever is there is of another version, or was interrupted.
         shutil.rmtree(prefix, ignore_errors=True)
-        yield [micromamba, "create", "-y", "-p", str(prefix), "-c", "conda-forge", spec]
+        yield [micromamba, "create", "-y", "-p", str(prefix), "-c", "conda-forge", *specs]
 
 
 def _apt(*packages: str) -> Iterator[Command]:

@@ -1,6 +1,6 @@
 """Compile the standard library and our boot code into one zip, with an index of what imports what.
 
-Run by the guest's version of Python, as: library.py CPYTHON CONFIG_C OURS OUT
+Run by the guest's version of Python, as: library.py VERSIONS_JSON CPYTHON CONFIG_C OURS OUT
 """
 
 import ast
@@ -15,6 +15,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 NO_SOURCE_TO_CHECK = bytes(12)
+LARGE = "_large"
 # Compiled into the interpreter by CPython's own build.
 FROZEN = {"abc", "codecs", "io", "os", "site", "stat", "runpy", "zipimport", "genericpath", "ntpath"}
 FROZEN |= {"posixpath", "_collections_abc", "_sitebuiltins", "importlib.util", "importlib.machinery"}
@@ -34,9 +35,14 @@ UNSEEN = {
     "_elementtree": "copy xml.etree.ElementPath pyexpat",
     "_json": "json.decoder",
     "_pickle": "copyreg _compat_pickle functools",
+    "_sqlite3": "functools sqlite3.dump",
     "_sre": "re",
     "_zoneinfo": "zoneinfo._common zoneinfo._tzpath pickle weakref",
     "_boot": "encodings copyreg functools struct typing warnings _pylong",
+    "pydantic_core._pydantic_core": "collections.abc copy dataclasses datetime decimal enum fractions "
+    "ipaddress pathlib re uuid",
+    "jiter.jiter": "collections.abc dataclasses datetime decimal enum uuid",
+    "rpds.rpds": "collections.abc",
     "time": "_strptime",
     "array": "collections.abc",
     "collections.abc": "collections",
@@ -59,7 +65,7 @@ REWRITTEN = {
 }
 
 
-def build(cpython: Path, config_c: Path, ours: Path, out: Path) -> None:
+def build(distributions: dict[str, str], cpython: Path, config_c: Path, ours: Path, out: Path) -> None:
     limits = runpy.run_path(str(ours / "_limits.py"))
     unavailable: dict[str, str] = limits["UNAVAILABLE"]
     sources = {
@@ -78,8 +84,9 @@ def build(cpython: Path, config_c: Path, ours: Path, out: Path) -> None:
         path, text = sources[target]
         sources[target] = path, text + f"\nimport {own}\ndel {own}\n".encode()
 
-    built_in = re.findall(r'^\s*\{"(\w+)",', config_c.read_text(encoding="utf-8"), re.MULTILINE)
+    built_in, extensions = _table_of_modules(config_c), _table_of_modules(ours / "large/extensions.c")
     imports = {name: set(UNSEEN.get(name, "").split()) for name in (*built_in, *UNSEEN, *sources)}
+    imports |= {name: imports[name] | {LARGE} for name in extensions}
     imports["encodings"] |= {name for name in sources if name.startswith("encodings.")}
     for name, (path, text) in sources.items():
         package = name if path.endswith("__init__.py") else name.rpartition(".")[0]
@@ -88,6 +95,8 @@ def build(cpython: Path, config_c: Path, ours: Path, out: Path) -> None:
     index = {
         "modules": {name: sorted(found & imports.keys()) for name, found in imports.items()},
         "paths": {name: f"{path}c" for name, (path, _) in packed.items()},
+        "large_only": sorted(_with_importers(LARGE, imports)),
+        "distributions": distributions,
         "unavailable": unavailable | limits["USELESS"],
     }
     with ZipFile(out, "w") as archive:
@@ -95,6 +104,17 @@ def build(cpython: Path, config_c: Path, ours: Path, out: Path) -> None:
         for path, text in packed.values():
             code = compile(text, path, "exec", dont_inherit=True, optimize=2)
             _add(archive, f"{path}c", MAGIC_NUMBER + NO_SOURCE_TO_CHECK + marshal.dumps(code))
+
+
+def _table_of_modules(c_file: Path) -> list[str]:
+    return re.findall(r'^\s*\{"([\w.]+)",', c_file.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def _with_importers(module: str, imports: dict[str, set[str]]) -> set[str]:
+    found = {module}
+    while more := {name for name in imports.keys() - found if imports[name] & found}:
+        found |= more
+    return found
 
 
 def _add(archive: ZipFile, name: str, content: bytes) -> None:
@@ -132,4 +152,4 @@ def _imports(node: ast.AST, package: str, in_function: bool = False) -> Iterator
 
 
 if __name__ == "__main__":
-    build(*map(Path, sys.argv[1:]))
+    build(json.loads(sys.argv[1]), *map(Path, sys.argv[2:]))

@@ -63,7 +63,6 @@ IMPOSSIBLE = {
     "import tempfile; tempfile.TemporaryFile()": "io.StringIO",
     "import ctypes": "Use a pure-Python package",
     "import tiny._speedups": "Use a pure-Python package",
-    "import sqlite3": "Use hermit.query",
     "import zoneinfo; zoneinfo.ZoneInfo('Asia/Tokyo')": "tzdata is among",
     "import _hermit; _hermit.query(b'')": 'Add "query" to capabilities',
     "import _hermit; _hermit.http_get(b'')": 'Add "http_get" to capabilities',

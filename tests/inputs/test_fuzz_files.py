@@ -95,7 +95,7 @@ def packed_files(pick):
 def packed_shells(pick):
     runtime = shipped_runtime()
     shell = linking.link(runtime, [], {"agent.py": b"print(1)\n", "site/a.py": b""}, ["infer"])
-    archive = linking._appended(runtime.interpreter, shell)
+    archive = linking._appended(shell)
     at = pick.choice([0, shell.rindex(archive[:64]) - 8, shell.rindex(b"hermit/agent.py")])
     shell = shell[:at] + torn(shell[at : at + 60], pick).ljust(60)[:60] + shell[at + 60 :]
     return read_source(runtime, b"", shell)["files"]

@@ -92,7 +92,7 @@ def test_a_typical_shell_is_under_3_mb_gzipped():
 
 def test_other_shells_are_not_recognised():
     shell = link(RUNTIME, [], SMALL, ["infer"])
-    for other in (b"", built("puppet"), RUNTIME.interpreter, shell[:-1], shell + b"\x00\x02\x01x"):
+    for other in (b"", built("puppet"), RUNTIME.interpreter_for([]), shell[:-1], shell + b"\x00\x02\x01x"):
         assert unlink(RUNTIME, other) is None
 
 
@@ -115,7 +115,7 @@ def test_a_path_that_the_guest_would_read_differently_is_refused(path):
         link(RUNTIME, [], {**SMALL, path: b""}, [])
 
 
-@pytest.mark.parametrize(("stdlib", "capabilities"), [(["sqlite3"], []), ([], ["shell"])])
+@pytest.mark.parametrize(("stdlib", "capabilities"), [(["tkinter"], []), ([], ["shell"])])
 def test_an_unknown_name_is_refused(stdlib, capabilities):
     with pytest.raises(WrongCall, match=(stdlib + capabilities)[0]):
         link(RUNTIME, stdlib, SMALL, capabilities)

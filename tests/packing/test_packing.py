@@ -124,7 +124,6 @@ def test_the_shell_imports_what_the_card_declares(tmp_path, declared):
         ("import json.nothing", "1: There is no module “json.nothing”"),
         ("import Agent", "1: There is no module “Agent”"),
         ("from . import x", "1: This file is in no package"),
-        ("\nimport sqlite3", "2: `sqlite3` cannot work. .*hermit.query"),
         ("import ctypes.util", "1: `ctypes` cannot work. .*C extensions"),
         ("import socket; socket.socket()", "1: .*socket.* cannot work.*http_get"),
         ("import threading as t\nt.Thread().start()", "2: `threading.Thread` cannot work.*threads"),

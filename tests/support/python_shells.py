@@ -19,6 +19,7 @@ FILES = {
 
 
 @cache
-def obedient():
+def obedient(large=False):
     """Has the whole library and `infer`, and runs its task as Python."""
-    return link(shipped_runtime(), shipped_runtime().modules, FILES, ["infer"])
+    runtime = shipped_runtime()
+    return link(runtime, runtime.modules.keys() - (() if large else runtime.large_only), FILES, ["infer"])

@@ -5,7 +5,6 @@ SOCKETS = "A hermit has no sockets. Use hermit.http_get(url), and declare http_g
 PROCESSES = "A hermit cannot start programs or processes. Do the work in Python, in a plain loop."
 FILES = "A hermit cannot write files. Print the result, or keep it in io.StringIO or io.BytesIO."
 C_EXTENSIONS = "A hermit cannot load C extensions. Use a pure-Python package."
-SQL = "A hermit has no database of its own. Use hermit.query(sql) on the wearer's data, or lists and dicts."
 SCREEN = "A hermit has no screen or terminal. Use print() for output, and sys.argv for the task."
 SYSTEM = "A hermit has no operating system to ask. Pass what it needs in its task, or in a data file."
 TOOLS = "A hermit has no tools for developers. Use them on the script with your own Python."
@@ -17,7 +16,6 @@ UNAVAILABLE = {
         PROCESSES: "multiprocessing _multiprocessing _posixsubprocess concurrent.futures.process",
         FILES: "dbm shelve mailbox mmap",
         C_EXTENSIONS: "ctypes _ctypes",
-        SQL: "sqlite3 _sqlite3",
         SCREEN: "tkinter turtle turtledemo curses readline termios tty pty webbrowser antigravity winsound",
         SYSTEM: "fcntl grp pwd resource syslog msvcrt winreg nt _winapi",
         TOOLS: "idlelib ensurepip venv test cProfile pydoc_data",

@@ -65,7 +65,7 @@ class Workshop:
         project = _read_project(given["files"])
         index = given["package_index"]
         if index not in self._releases:
-            self._releases = {index: Releases(PageIndex(index, self._transport), {})}
+            self._releases = {index: Releases(PageIndex(index, self._transport), self._runtime.distributions)}
         packed = pack(
             self._runtime, project, self._releases[index], library=self._library, scanner=self._scan
         )

@@ -108,7 +108,7 @@ def _reading_order(path: str) -> tuple[bool, bool, bool, str]:
 
 def _doubts(runtime: Runtime, library: Library, files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
     """Why a file may not be what its place suggests. Any such file is shown with the author's."""
-    built_in = {name.partition(".")[0] for name in runtime.modules} - {"hermit"}
+    built_in = {name.partition(".")[0] for name in runtime.modules} & runtime.modules.keys() - {"hermit"}
     built_in |= {"__main__", "sitecustomize", "usercustomize"}
     givers: dict[str, list[str]] = defaultdict(list)
     for path in files:

@@ -13,6 +13,7 @@ from wearer.packing.runtime import Runtime
 CAPABILITIES = ("infer", "http_get", "query")
 _LIBRARY, _HOME = "lib/", "hermit/"
 _PAGE = 65536
+_MOST_SEGMENTS = 16
 _HEAD = struct.Struct("<II")  # capabilities, number of files
 _ENTRY = struct.Struct("<IIII")  # offset and size of the name, then of the content
 _ACTIVE_AT_CONSTANT, _END = b"\x00\x41", b"\x0b"
@@ -36,7 +37,7 @@ def link(
     tree |= {_HOME + path: content for path, content in files.items()}
     archive = _write_archive(tree, capabilities)
 
-    module = runtime.interpreter
+    module = runtime.interpreter_for(modules)
     address = _memory_bytes(module)
     parts = [wasm.HEADER]
     for section in wasm.sections(module):
@@ -57,7 +58,7 @@ def unlink(runtime: Runtime, shell: bytes) -> Unlinked | None:
     """What to give link() for exactly these bytes, or None if nothing would give them."""
     try:
         # Read loosely: linking again is the whole check.
-        tree, capabilities = _read_archive(_appended(runtime.interpreter, shell))
+        tree, capabilities = _read_archive(_appended(shell))
         found = Unlinked(runtime.modules_at(_below(_LIBRARY, tree)), _below(_HOME, tree), capabilities)
         return found if link(runtime, *found) == shell else None
     except (Refused, WrongCall, ValueError, struct.error):
@@ -108,13 +109,15 @@ def _read_archive(archive: bytes) -> tuple[dict[str, bytes], list[str]]:
     return tree, [name for n, name in enumerate(CAPABILITIES) if bits >> n & 1]
 
 
-def _appended(interpreter: bytes, shell: bytes) -> bytes:
-    """The content of the data segment that follows the interpreter's own."""
-    own, reader = _section(interpreter, wasm.DATA), _section(shell, wasm.DATA)
-    if own.unsigned() + 1 != reader.unsigned():
-        raise ValueError("another number of data segments")
-    reader.skip(own.end - own.at + len(_segment_at(_memory_bytes(interpreter))))
-    return reader.take(reader.unsigned())
+def _appended(shell: bytes) -> bytes:
+    """The content of the last data segment."""
+    reader, content = _section(shell, wasm.DATA), b""
+    for _ in reader.items(_MOST_SEGMENTS, "data segments"):
+        reader.skip(len(_ACTIVE_AT_CONSTANT))
+        reader.unsigned()
+        reader.skip(len(_END))
+        content = reader.take(reader.unsigned())
+    return content
 
 
 def _section(module: bytes, wanted: int) -> Reader:

@@ -1,14 +1,13 @@
-"""The built runtime of Python hermits: CPython for WASI, and its standard library as bytecode."""
+"""The built runtime of Python hermits: two builds of CPython for WASI, and its library as bytecode."""
 
 import gzip
 import io
 import json
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from zipfile import ZipFile
 
 # In the folder runtime/ beside this file. scripts/build_runtime.py makes them.
-FILES = ("python.wasm.gz", "library.zip")
+SMALL, LARGE, LIBRARY = FILES = ("python.wasm.gz", "python-large.wasm.gz", "library.zip")
 LICENCES = "LICENSES.txt"
 MAX_REPLY = 4 << 20  # BUFFER_BYTES in kits/python/runtime/main.c
 _BOOT = "_boot"
@@ -18,20 +17,28 @@ class Runtime:
     """Made from the bytes of FILES, by name.
 
     `modules` maps each module that the runtime has to those that it imports.
-    `unavailable` maps a module that it lacks, with its submodules, to a sentence on what to use instead.
+    `large_only` holds those that need the larger interpreter. Linking one of them is what chooses it.
+    `distributions` maps each package whose compiled module is among those, such as `rpds.rpds`, to its
+    exact version. The package's Python files and metadata come from that version's wheel.
+    `unavailable` maps a module that cannot work, with its submodules, to a sentence on what to use instead.
     """
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._compressed, library = (files[name] for name in FILES)
-        self._library = ZipFile(io.BytesIO(library))
+        self._compressed = {name: files[name] for name in (SMALL, LARGE)}
+        self._interpreters: dict[str, bytes] = {}
+        self._library = ZipFile(io.BytesIO(files[LIBRARY]))
         index = json.loads(self._library.read("index.json"))
         self._paths: Mapping[str, str] = index["paths"]
         self.modules: Mapping[str, list[str]] = index["modules"]
+        self.large_only = frozenset[str](index["large_only"])
+        self.distributions: Mapping[str, str] = index["distributions"]
         self.unavailable: Mapping[str, str] = index["unavailable"]
 
-    @cached_property
-    def interpreter(self) -> bytes:
-        return gzip.decompress(self._compressed)
+    def interpreter_for(self, modules: Iterable[str]) -> bytes:
+        name = SMALL if self.large_only.isdisjoint(modules) else LARGE
+        if name not in self._interpreters:
+            self._interpreters[name] = gzip.decompress(self._compressed[name])
+        return self._interpreters[name]
 
     def bytecode(self, modules: Iterable[str]) -> dict[str, bytes]:
         """The library's files for these modules, for starting up, and for all that those import."""

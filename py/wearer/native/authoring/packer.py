@@ -39,7 +39,13 @@ def _pack(script: Path, reuse: bool) -> Packed:
     runtime = shipped_runtime()
     name = id_from(script.resolve().parent.name if script.name == MAIN else script.stem)
     with closing(kept), closing(PipIndex(kept, last.listings() if reuse else {})) as index:
-        packed = pack(runtime, project, Releases(index, {}), default_id=name, scanner=Scans(runtime, kept))
+        packed = pack(
+            runtime,
+            project,
+            Releases(index, runtime.distributions),
+            default_id=name,
+            scanner=Scans(runtime, kept),
+        )
         if dependencies and not index.gave_local_wheel:  # which may be built again under the same name
             last.keep(packed, project, index.listings)
     return packed
