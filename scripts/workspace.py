@@ -47,6 +47,7 @@ SECTIONS = ROOT / "hermits/guide/sections.json"  # written from the docs by scri
 PYODIDE = ROOT / "node_modules/pyodide"
 KIT = sorted(ROOT.glob("py/hermit/_*.py"))
 RUNTIME = PACKAGE / "packing/runtime"
+LARGE = "python-large.wasm.gz"
 
 
 def run(doing: str, *command: str | Path) -> None:
@@ -216,8 +217,8 @@ def _ensure_page() -> None:
     python = ensure_snapshot(node)
     with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
         out = Path(scratch) / "static"
-        kit = _write_kit(Path(scratch) / "kit.zip")
-        run("Building the site", node, "scripts/bundle.mjs", out, python, kit, *ensure_bundles(node))
+        kit = _write_kit(Path(scratch))
+        run("Building the site", node, "scripts/bundle.mjs", out, python, *kit, *ensure_bundles(node))
         _add_licences(out / "licences.txt")
         _write_examples(out)
         shutil.rmtree(STATIC, ignore_errors=True)
@@ -225,15 +226,16 @@ def _ensure_page() -> None:
     (CACHE / "site").write_text(wanted)
 
 
-def _write_kit(target: Path) -> Path:
-    """What packing needs besides our code: the hermits' runtime, and the source of their `hermit` module."""
-    with zipfile.ZipFile(target, "w") as archive:
-        for path in sorted(RUNTIME.iterdir()):
-            if path.is_file():
-                archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes())
-        for name, content in own_files(KIT):
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return target
+def _write_kit(folder: Path) -> tuple[Path, Path]:
+    """What packing needs besides our code: the hermits' runtime, and the source of their `hermit` module.
+
+    The larger interpreter is a bundle of its own, as few scripts need it.
+    """
+    kit, large = folder / "kit.zip", folder / "large.zip"
+    files = {path.name: path.read_bytes() for path in sorted(RUNTIME.iterdir()) if path.is_file()}
+    write_zip(large, [(LARGE, files.pop(LARGE))])
+    write_zip(kit, [*files.items(), *own_files(KIT)])
+    return kit, large
 
 
 def _add_licences(target: Path) -> None:

@@ -111,6 +111,7 @@ def test_a_compiled_package_with_no_fallback_is_absent_for_code_that_can_do_with
         "def store():\n    import gone",
         "try:\n    set\nexcept NameError:\n    from sets import Set",
         "if __name__ == '__main__':\n    import gone",
+        "if not False:\n    print('slow')\nelse:\n    import gone",
         "for each in ():\n    import gone",
         "__all__ = []\nfrom a import *",
     ],
@@ -137,7 +138,7 @@ CLEARER = "try:\n    from . import _speedups\nexcept ImportError:\n    raise Imp
         ),
         (
             [
-                compiled("a", "if 0:\n    print()\nelse:\n    import a._speedups", "1.1"),
+                compiled("a", "if 0:\n    print()\nelse:\n    import os\n    import a._speedups", "1.1"),
                 wheel("a", "1.0", {}),
             ],
             "a 1.1 needs its compiled module .* last version in pure Python is 1.0: pin that",

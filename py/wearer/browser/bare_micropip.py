@@ -1,4 +1,4 @@
-"""micropip without Pyodide's own repository, reading an index as pip would, through a function of ours."""
+"""For a brain's dependencies: micropip without Pyodide's own repository, reading an index as pip would."""
 
 import json
 import sys
@@ -25,10 +25,10 @@ vars(_host).update(
 vars(_host).update(get_dynlibs=lambda *_: [], loadDynlibsFromPackage=_load_nothing)
 
 import micropip  # noqa: E402
-from micropip import _utils, package_index, transaction, wheelinfo  # noqa: E402
+from micropip import package_index, wheelinfo  # noqa: E402
 from micropip.externals.mousebender.simple import from_project_details_html  # noqa: E402
 
-__all__ = ["DEFAULT_INDEX", "Get", "_utils", "fetch_with", "micropip", "transaction", "wheelinfo"]
+__all__ = ["DEFAULT_INDEX", "fetch_with", "micropip"]
 
 DEFAULT_INDEX: str = package_index.DEFAULT_INDEX_URLS[0]
 _SIMPLE_JSON = "application/vnd.pypi.simple.v1+json"

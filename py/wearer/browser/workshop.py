@@ -29,11 +29,27 @@ from wearer.packing.script import MAIN
 _CARD = "card.json"
 
 
+class _Kit(dict[str, bytes]):
+    """The runtime's files and `hermit`. The larger interpreter is fetched only when it is wanted."""
+
+    def __init__(self, ask: Ask) -> None:
+        self._ask = ask
+        super().__init__(_unzipped(ask({"kind": "kit"})["attachment"].read()))
+
+    def __missing__(self, name: str) -> bytes:
+        return _unzipped(self._ask({"kind": "bundle", "name": "large"})["attachment"].read())[name]
+
+
+def _unzipped(content: bytes) -> dict[str, bytes]:
+    with ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
 class Workshop:
     def __init__(self, ask: Ask, transport: Transport) -> None:
-        kit = ZipFile(io.BytesIO(ask({"kind": "kit"})["attachment"].read()))
-        self._runtime = Runtime({name: kit.read(name) for name in kit.namelist()})
-        self._library = {name: kit.read(name) for name in kit.namelist() if is_library(name)}
+        kit = _Kit(ask)
+        self._runtime = Runtime(kit)
+        self._library = {name: content for name, content in kit.items() if is_library(name)}
         self._transport = transport
         # Kept, since each request begins the packing again, and so that a further run is quick.
         self._releases: dict[str, Releases] = {}

@@ -122,8 +122,9 @@ class Gathering:
                     self._take_whole(wheel)
 
     def _can_import(self, path: str) -> bool:
-        """A package that cannot work is left out, so that code which can do without it sees none."""
-        if path in self._modules.owners and path not in self._importable:
+        """A compiled package that cannot work is left out, so that code which can do without it sees none."""
+        wheel = self._modules.owners.get(path)
+        if wheel and wheel.extensions and path not in self._importable:
             self._importable[path] = not self._obstacles.behind([module_of(path)])
         return self._importable.get(path, True)
 

@@ -24,7 +24,7 @@ class Runtime:
     """
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._compressed = {name: files[name] for name in (SMALL, LARGE)}
+        self._files = files  # an interpreter is read only when it is linked, as a page must fetch it
         self._interpreters: dict[str, bytes] = {}
         self._library = ZipFile(io.BytesIO(files[LIBRARY]))
         index = json.loads(self._library.read("index.json"))
@@ -37,7 +37,7 @@ class Runtime:
     def interpreter_for(self, modules: Iterable[str]) -> bytes:
         name = SMALL if self.large_only.isdisjoint(modules) else LARGE
         if name not in self._interpreters:
-            self._interpreters[name] = gzip.decompress(self._compressed[name])
+            self._interpreters[name] = gzip.decompress(self._files[name])
         return self._interpreters[name]
 
     def bytecode(self, modules: Iterable[str]) -> dict[str, bytes]:

@@ -83,7 +83,7 @@ def scan(source: bytes, thorough: bool = True) -> Scan:
 
 class _Reader:
     def __init__(self, tree: ast.Module, may_be_main: bool, expressions: bool) -> None:
-        self._may_be_main = may_be_main
+        self._may_be_main, self._statements = may_be_main, len(tree.body)
         self._skipped = () if expressions else (ast.expr,)
         self._names: dict[str, str] = {}
         found: list[tuple[ast.AST, bool, bool]] = []
@@ -127,8 +127,9 @@ class _Reader:
             ):
                 return [(child, False, False) for child in node.orelse]
             by_platform = any(self._dotted(part).startswith(_PLATFORM_TESTS) for part in ast.walk(node.test))
-            # Where the first branch only complains, the second is the module's real work.
-            usual = node.orelse if all(isinstance(each, ast.Expr | ast.Raise) for each in node.body) else []
+            # Where the first branch only complains, and the second is most of the module, that one runs.
+            complains = all(isinstance(each, ast.Expr | ast.Raise) for each in node.body)
+            usual = node.orelse if complains and len(node.orelse) > self._statements else []
             return [(child, by_platform, child not in usual) for child in children]
         if isinstance(node, ast.Try):
             # To raise a clearer error is no way round the failure.

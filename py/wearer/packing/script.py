@@ -144,7 +144,7 @@ def _dependencies(block: Block, given: Any, markers: dict[str, str]) -> tuple[st
         except (InvalidRequirement, ValueError, KeyError):
             reason = f'{quoted(text)} is not a requirement. Write a name and a version, as in "idna==3.10".'
             raise block.error("dependencies", reason, text) from None
-        # pip would take a name that ends like an archive's for a file, and build it.
+        # To pip, a name that ends like an archive's is a file.
         if requirement.url or re.search(r"\.(zip|whl|t[gblx]z|tar(\.\w+)?)$", requirement.name, re.I):
             reason = "A dependency cannot be an address or a file. Give its name in your package index."
             raise block.error("dependencies", reason, text)
