@@ -21,7 +21,7 @@ _NOT_DATA = (".py", ".pyi", "/py.typed", ".c", ".h", ".cpp", ".hpp", ".pyx", ".p
 # A module of the standard library that takes its data from a dependency, if that is there.
 _READS_PACKAGE = {"zoneinfo": "tzdata"}
 _BRIDGED = {"httpx", "httpx2", "urllib3", "urllib.request"}  # CLIENTS in kits/python/runtime/_bridge
-_NEVER_RUN = re.compile(r"/(tests?|__pycache__)/|/(__main__|conftest)\.py$")
+_NEVER_RUN = re.compile(r"/(tests?|__pycache__|\.[^/]+)/|/(__main__|conftest)\.py$")
 
 
 class Contents(NamedTuple):
@@ -40,11 +40,11 @@ class Gathering:
         self._runtime, self._modules, self._obstacles = runtime, modules, obstacles
         self._files: dict[str, bytes] = {}
         self._stdlib: set[str] = set()
+        self._taken: set[str] = set()
         self._waiting: list[str] = []
         self._imported: set[str] = set()
         self._whole: set[Wheel] = set()
         self._described: set[str] = set()  # distributions whose metadata is asked for
-        self._importable: dict[str, bool] = {}
 
     def run(self, script: Script, project: Mapping[str, bytes], wheels: Sequence[Wheel]) -> Contents:
         self._take(MAIN)
@@ -70,17 +70,27 @@ class Gathering:
         return Contents(sorted(self._stdlib), dict(sorted(self._files.items())), used)
 
     def _follow(self, authors_only: bool) -> list[str]:
-        """Reads the files that wait, and those that they lead to. Gives their paths."""
+        """Packs the files that wait, and those that they lead to. Gives their paths."""
         followed: list[str] = []
         while paths := [path for path in self._waiting if not authors_only or self._modules.is_authors(path)]:
             self._waiting = sorted({*self._waiting} - {*paths})
-            followed += paths
             for path, scan in self._modules.scans(paths):
-                if scan.error and path not in self._modules.owners:
+                if path not in self._modules.owners and scan.error:
                     raise ScriptError(path, scan.line, f"{scan.error.rstrip('.')}.")
-                for mention in scan.mentions:
-                    self._meet(path, mention)
+                if not self._is_useless(path):
+                    followed.append(path)
+                    self._files[path] = self._modules.source(path)
+                    for mention in scan.mentions:
+                        self._meet(path, mention)
         return followed
+
+    def _is_useless(self, path: str) -> bool:
+        """A dependency's module that cannot be imported, such as its adapter for a package that is absent.
+
+        The top of a package in pure Python stays, so that the run's traceback leads to the cause.
+        """
+        wheel, module = self._modules.owners.get(path), module_of(path)
+        return bool(wheel and ("." in module or wheel.extensions) and self._obstacles.behind([module]))
 
     def _meet(self, path: str, mention: Mention) -> None:
         if mention.kind in ("import", "from", "text"):
@@ -110,8 +120,6 @@ class Gathering:
                 continue
             self._imported.add(name)
             found = self._modules.find(name)
-            if found.paths and not self._can_import(found.paths[0]):
-                continue
             for path in found.paths:
                 self._take(path)
             self._stdlib.update(found.built_in)  # linking adds what they import
@@ -121,16 +129,9 @@ class Gathering:
                 if wheel := self._modules.owners.get(self._modules.path_of(package) or ""):
                     self._take_whole(wheel)
 
-    def _can_import(self, path: str) -> bool:
-        """A compiled package that cannot work is left out, so that code which can do without it sees none."""
-        wheel = self._modules.owners.get(path)
-        if wheel and wheel.extensions and path not in self._importable:
-            self._importable[path] = not self._obstacles.behind([module_of(path)])
-        return self._importable.get(path, True)
-
     def _take(self, path: str) -> None:
-        if path not in self._files:
-            self._files[path] = self._modules.source(path)
+        if path not in self._taken:
+            self._taken.add(path)
             self._waiting.append(path)
 
     def _take_whole(self, wheel: Wheel) -> None:

@@ -33,7 +33,7 @@ class Obstacles:
 
     def behind(self, names: Sequence[str]) -> str | None:
         """Why the dependencies' files that these modules run cannot be imported."""
-        seen = set(self._cleared)
+        seen: set[str] = set()
         while paths := self._unseen(names, seen):
             names = []
             for path, scan in self._modules.scans(paths):
@@ -45,12 +45,13 @@ class Obstacles:
                         if reason := self._fault(imported, self._modules.owners[path]):
                             return _leading_to(path, mention.line, reason)
                         names += imported
-        self._cleared = seen
+        self._cleared |= seen
         return None
 
     def _unseen(self, names: Sequence[str], seen: set[str]) -> list[str]:
         paths = dict.fromkeys(path for name in names for path in self._modules.find(name).paths)
-        unseen = [path for path in paths if path in self._modules.owners and path not in seen]
+        theirs = (path for path in paths if path in self._modules.owners)
+        unseen = [path for path in theirs if path not in seen and path not in self._cleared]
         seen.update(unseen)
         return unseen
 
