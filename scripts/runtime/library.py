@@ -56,12 +56,13 @@ UNSEEN = {
     "xml.dom.domreg": "xml.dom.minidom",
     "xml.sax": "xml.sax.expatreader",
 }
-# The time of day would wake a run that only imports logging. See sleep.c.
+# Else merely importing these would call the host, and no later memory could be kept. See sleep.c.
 REWRITTEN = {
     "logging": {
         b"_startTime = time.time_ns()": b"_startTime = time.monotonic_ns()",
         b"(ct - _startTime)": b"(time.monotonic_ns() - _startTime)",
     },
+    "selectors": {b"selector_obj.poll(0)": b"pass"},
 }
 
 

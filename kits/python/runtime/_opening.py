@@ -5,7 +5,10 @@ thing, which wakes the run (sleep.c). The host then keeps the memory of the paus
 """
 
 import _ast
+import atexit
 import gc
+import itertools
+import os
 import sys
 
 import _hermit
@@ -21,6 +24,8 @@ LATE = {
     "openai": "openai.resources.chat openai.resources.responses",
     "anthropic": "anthropic.resources.messages",
 }
+# These draw entropy as they are imported, only to tell things apart in one process. A count will do.
+NEED_NO_ENTROPY = {("opentelemetry.context", "create_key"), ("openai.lib.bedrock", "<module>")}
 FUTURE_ANNOTATIONS = 0x1000000
 
 
@@ -29,6 +34,7 @@ def parts(source, path):
     *opening, rest = compiled(source, path)
     del sys.argv, sys.orig_argv
     sys.__getattr__ = missing_from_sys
+    os.urandom = staticmethod(sparing(os.urandom))  # which, like a built-in, is never bound
     known = 0
     for code in opening:
         if len(sys.modules) >= known + MODULES_FOR_A_PAUSE and _hermit.asleep():
@@ -41,6 +47,7 @@ def parts(source, path):
         import_late()
         gc.collect()
         gc.freeze()  # later collections then skip all that was imported
+        atexit.register(gc.unfreeze)  # but for the last, which flushes the files that were left open
         yield PAUSE
     read_arguments()
     yield rest
@@ -75,6 +82,19 @@ def import_late():
                 __import__(name)
             except Exception:  # if the script needs it, it meets this error itself
                 continue
+
+
+def sparing(real):
+    counts = itertools.count()
+
+    def urandom(size, /):
+        if _hermit.asleep():
+            caller = sys._getframe(2 if sys._getframemodulename(1) == "uuid" else 1)
+            if (caller.f_globals.get("__name__"), caller.f_code.co_name) in NEED_NO_ENTROPY:
+                return next(counts).to_bytes(size)
+        return real(size)
+
+    return urandom
 
 
 def missing_from_sys(name):
