@@ -25,4 +25,4 @@ nav:
   - Write: [publishing.md, workshop.md, hermit-module.md, packing.md]
   - Embed: [embedding.md, docs-tools.md]
   - Automate: [batches.md, agents.md, mcp.md, python.md, api.md]
-  - Reference: [glossary.md, cli.md, errors.md, models.md, formats.md, browsers.md, performance.md, runtime.md, architecture.md]
+  - Reference: [glossary.md, cli.md, errors.md, models.md, formats.md, browsers.md, performance.md, starting.md, runtime.md, architecture.md]
