@@ -34,7 +34,7 @@ def build(tree: Path) -> dict[str, bytes]:
     python = [str(toolchains.guest_python()), "-BPs", "-Wignore"]
     subprocess.run([*python, script, versions, *arguments], env={"PYTHONHASHSEED": "0"}, check=True)
     both, large = sorted(OURS.glob("*.c")), [OURS / "large/extensions.c", crates.write_seeds(tree)]
-    extensions = [tree / sqlite.LIBRARY, tree / crates.LIBRARY]
+    extensions = [f"../{sqlite.LIBRARY}", f"../{crates.LIBRARY}", "-Wl,--wrap=sqlite3_step"]
     return {
         "python.wasm.gz": gzip.compress(interpreter.link(tree, both), mtime=0),
         "python-large.wasm.gz": gzip.compress(interpreter.link(tree, both + large, extensions), mtime=0),

@@ -138,12 +138,12 @@ def wasi_cc() -> Command:
 
 
 def runtime_clang() -> Path:
-    """Return the clang that compiles the Python runtime."""
-    packages = ("clang-19", "lld-19", "llvm-19", "libclang-rt-19-dev-wasm32", "make")
+    """Return the clang that compiles the Python runtime. SQLite generates its source with gcc and Tcl."""
+    packages = ("clang-19", "lld-19", "llvm-19", "libclang-rt-19-dev-wasm32", "make", "gcc", "tcl")
 
     def find() -> Path | None:
         program = _first("clang-19")
-        if not (program and all(map(_first, ("wasm-ld-19", "llvm-ar-19", "make")))):
+        if not (program and all(map(_first, ("wasm-ld-19", "llvm-ar-19", "make", "gcc", "tclsh")))):
             return None
         builtins = _output([str(program), "--target=wasm32-wasi", "-print-libgcc-file-name"])
         exact = _output([str(program), "-dumpversion"]) == RUNTIME_CLANG_VERSION

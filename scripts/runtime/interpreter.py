@@ -37,12 +37,12 @@ def compile_upstream(tree: Path) -> None:
         done.touch()
 
 
-def link(tree: Path, sources: Sequence[Path], more: Sequence[Path] = ()) -> bytes:
-    """Return an interpreter, with our C files as its entry point and its system, and `more` libraries."""
+def link(tree: Path, sources: Sequence[Path], more: Sequence[str] = ()) -> bytes:
+    """Return an interpreter, with our C files as its entry point and system, and `more` for the linker."""
     build = tree / "cpython-build"
     flags = ["-Os", "-DNDEBUG", "-Wall", "-Werror", "-I.", "-I../cpython/Include"]
     libraries = ["libpython3.13.a", *BUNDLED, "../zlib/lib.a", "../bzip2/lib.a"]
-    libraries += ["../xz/src/liblzma/.libs/liblzma.a", *map(str, more)]
+    libraries += ["../xz/src/liblzma/.libs/liblzma.a", *more]
     libraries += [f"-lwasi-emulated-{name}" for name in ("signal", "getpid", "process-clocks")]
     # With the stack first, overflowing it traps instead of overwriting data.
     linker = (

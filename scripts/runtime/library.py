@@ -24,9 +24,11 @@ NEVER_USED = re.compile(
     r"__phello__|__hello__|site-packages|.*\.__main__$|_\w+_support$|_pydatetime$|asyncio.win"
 )
 SELF_TESTS = {"main", "_main", "test", "_test", "_test_generator"}
-# Large, and wanted by a library function only in a debugger, at a prompt, or by one who imports them too.
+# Large, and wanted by the library only in a debugger, at a prompt, or by one who imports them too.
 ONLY_WHEN_NAMED = {"pdb", "pydoc", "doctest", "unittest", "argparse", "tracemalloc", "site", "py_compile"}
 ONLY_WHEN_NAMED |= {"importlib.metadata", "importlib.readers", "subprocess"}
+ONLY_WHEN_NAMED |= {"ssl", "ctypes", "mmap", "multiprocessing", "concurrent.futures.process", "webbrowser"}
+ONLY_WHEN_NAMED |= {"ftplib", "smtplib", "http.server"}
 # Imports that no import statement shows: from C, by a computed name, or of an alias.
 UNSEEN = {
     "_asyncio": "asyncio",
@@ -51,6 +53,7 @@ UNSEEN = {
     "_frozen_importlib": "",
     "_frozen_importlib_external": "",
     "concurrent.futures": "concurrent.futures.thread",
+    "dbm": "dbm.dumb",
     "importlib.resources": "importlib.readers",
     "sysconfig": "_sysconfigdata__wasi_wasm32-wasi",
     "xml.dom.domreg": "xml.dom.minidom",
@@ -133,7 +136,7 @@ def _with_parents(name: str) -> list[str]:
     return [".".join(parts[: n + 1]) for n in range(len(parts))]
 
 
-def _imports(node: ast.AST, package: str, in_function: bool = False) -> Iterator[str]:
+def _imports(node: ast.AST, package: str, optional: bool = False) -> Iterator[str]:
     names = []
     match node:
         case ast.Import():
@@ -146,10 +149,11 @@ def _imports(node: ast.AST, package: str, in_function: bool = False) -> Iterator
         case ast.FunctionDef() if node.name in SELF_TESTS:
             return
     for name in names:
-        if not (in_function and ONLY_WHEN_NAMED & {*_with_parents(name)} - {*_with_parents(package)}):
+        if not (optional and ONLY_WHEN_NAMED & {*_with_parents(name)} - {*_with_parents(package)}):
             yield name
+    optional = optional or isinstance(node, ast.FunctionDef | ast.Try)
     for child in ast.iter_child_nodes(node):
-        yield from _imports(child, package, in_function or isinstance(node, ast.FunctionDef))
+        yield from _imports(child, package, optional)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,12 @@ ORDINARY = {
     "datetime.datetime.strptime('29 Feb 2024', '%d %b %Y').strftime('%A')": "Thursday",
     "hashlib.sha256(b'').hexdigest()[:8]": "e3b0c442",
     "uuid.uuid4().version": 4,
+    "[str(inspect.signature(f)) for f in (dict.__init__, divmod, str.split, zlib.crc32)]": [
+        "(self, /, *args, **kwargs)",
+        "(x, y, /)",
+        "(self, /, sep=None, maxsplit=-1)",
+        "(data, value=0, /)",
+    ],
     "[m.decompress(m.compress(b'ab' * 99)) == b'ab' * 99 for m in (zlib, gzip, bz2, lzma)]": [True] * 4,
     "asyncio.run(both())": ["slow", "quick"],
     "fibonacci(300) % 1000": 600,
@@ -38,7 +44,7 @@ ORDINARY = {
     "importlib.metadata.version('tiny')": "1.2",
 }
 MODULES = """asyncio bz2 csv datetime decimal fractions functools gzip hashlib html importlib.metadata json
-importlib.resources lzma os pathlib pickle re statistics tomllib unicodedata uuid
+importlib.resources inspect lzma os pathlib pickle re statistics tomllib unicodedata uuid
 xml.etree.ElementTree zlib"""
 PREAMBLE = f"""
 import {", ".join(MODULES.split())}
@@ -50,18 +56,28 @@ def fibonacci(n):
 """
 IMPOSSIBLE = {
     "import threading; threading.Thread().start()": "Use a plain loop",
-    "import asyncio; asyncio.run(asyncio.to_thread(print))": "Use a plain loop",
+    "import queue; queue.Queue().get()": "nothing could end this wait",
+    "import ssl; ssl.create_default_context().wrap_bio(ssl.MemoryBIO(), ssl.MemoryBIO())": "no sockets",
+    "import smtplib; smtplib.SMTP('127.0.0.1')": "no sockets",
+    "import multiprocessing as m; m.Process().start()": "Do the work in Python",
+    "import multiprocessing as m; m.Pool(2)": "Do the work in Python",
+    "import multiprocessing as m; m.Lock()": "Do the work in Python",
+    "import concurrent.futures as f; f.ProcessPoolExecutor()": "Do the work in Python",
+    "import mmap; mmap.mmap(-1, 1)": "Read the file",
     "import socket; socket.socket()": "Use hermit.http_get",
     "import urllib.request as r; r.urlopen('https://127.0.0.1')": 'Add "http_get" to capabilities',
     "import urllib.request as r; r.urlopen('http://127.0.0.1', b'')": "cannot send POST",
     "import asyncio; asyncio.run(asyncio.open_connection('127.0.0.1', 1))": "Use hermit.http_get",
     "import subprocess; subprocess.run('ls')": "Do the work in Python",
     "import os; os.system('ls')": "Do the work in Python",
-    "open('new.txt', 'w')": "io.StringIO",
-    "open('agent.py', 'r+')": "io.StringIO",
-    "import os; os.mkdir('new')": "io.StringIO",
-    "import tempfile; tempfile.TemporaryFile()": "io.StringIO",
-    "import ctypes": "Use a pure-Python package",
+    "open('new.txt', 'w')": "only under /tmp",
+    "open('agent.py', 'r+')": "only under /tmp",
+    "import os; os.mkdir('new')": "only under /tmp",
+    "import os; os.remove('agent.py')": "only under /tmp",
+    "import os; os.rename('agent.py', '/tmp/a')": "only under /tmp",
+    "open('/tmp/../new.txt', 'w')": "only under /tmp",
+    "import ctypes; ctypes.c_int(1)": "Use a pure-Python package",
+    "import ctypes; ctypes.cdll.LoadLibrary('c')": "Use a pure-Python package",
     "import tiny._speedups": "Use a pure-Python package",
     "import zoneinfo; zoneinfo.ZoneInfo('Asia/Tokyo')": "tzdata is among",
     "import _hermit; _hermit.query(b'')": 'Add "query" to capabilities',
@@ -122,6 +138,28 @@ def test_what_cannot_work_says_what_to_use_instead(failures):
     for case, report in failures(IMPOSSIBLE).items():
         assert IMPOSSIBLE[case] in report.splitlines()[-1], case
         assert "_limits" not in report
+
+
+LIBRARY_HABITS = """
+import ctypes, ctypes.util, ctypes.wintypes, mmap, multiprocessing.managers, ssl, webbrowser
+import concurrent.futures.process, ftplib, http.server, imaplib, mailbox, xmlrpc.server
+class Point(ctypes.Structure):
+    _fields_ = [("x", ctypes.c_int * 2), ("next", ctypes.POINTER(ctypes.wintypes.DWORD))]
+context = ssl.create_default_context(cafile="certificates.pem")
+context.minimum_version = ssl.TLSVersion.TLSv1_3
+context.options |= ssl.OP_NO_TICKET
+context.set_alpn_protocols(["h2"])
+print(context.verify_mode.name, context.minimum_version.name, ssl.OP_NO_TICKET in context.options)
+print(hasattr(ctypes, "windll"), ctypes.util.find_library("c"), multiprocessing.current_process().name)
+"""
+
+
+def test_what_libraries_do_when_they_are_imported_works(python):
+    result = python(LIBRARY_HABITS)
+    assert (result["stderr"], result["stdout"]) == (
+        "",
+        "CERT_REQUIRED TLSv1_3 True\nFalse None MainProcess\n",
+    )
 
 
 def test_endless_recursion_is_an_exception_and_not_a_trap(failures):

@@ -1,5 +1,6 @@
 import gzip
 import itertools
+import re
 import subprocess
 import sys
 
@@ -13,9 +14,11 @@ from support.python_shells import FILES, obedient
 from wearer.core.shells import wasm
 from wearer.errors import WrongCall
 from wearer.native.authoring.packer import shipped_runtime
-from wearer.packing.linking import CAPABILITIES, link, unlink
+from wearer.packing import linking
+from wearer.packing.linking import CAPABILITIES, link, recognise, unlink
 
 RUNTIME = shipped_runtime()
+EARLIER = (ROOT / "hermits/paper-audit/earlier/1.0.0.wasm").read_bytes()
 SMALL = {"agent.py": b"print(1)", "data/a": b"a"}
 # Nothing of ours helps it here: no files, no environment, and the host's own stack.
 FOR_ANY_HOST = """
@@ -26,9 +29,30 @@ except RecursionError: print(asyncio.run(asyncio.sleep(0.01, "woke")))
 print(_hermit.infer(open("data/words.txt", "rb").readline().strip()).decode())
 print(random.random())
 """
+# The compiled modules alone, without their packages' Python.
+TOO_DEEP = """
+import sqlite3
+for package in ("pydantic_core", "jiter"):
+    sys.modules[package] = type(sys)(package)
+    sys.modules[package].__path__ = []
+from pydantic_core._pydantic_core import SchemaValidator, to_json
+import jiter.jiter
+again = lambda value: endless.validate_python(value)
+endless = SchemaValidator({"type": "function-plain", "function": {"type": "no-info", "function": again}})
+itself = {"type": "definition-ref", "schema_ref": "a"}
+lists = {"type": "list", "items_schema": itself, "ref": "a"}
+nested = SchemaValidator({"type": "definitions", "schema": itself, "definitions": [lists]})
+deep = []
+for _ in range(9999): deep = [deep]
+sql = sqlite3.connect(":memory:")
+sql.create_function("f", 0, lambda: sql.execute("select f()"))
+for use in (again, nested.validate_python, to_json, jiter.jiter.to_json, lambda _: sql.execute("select f()")):
+    try: use(deep)
+    except Exception as error: print(type(error).__name__.replace("PydanticSerialization", "Value"))
+"""
 
 
-def on_stock_wasmtime(shell, folder):
+def on_stock_wasmtime(shell, folder, script=FOR_ANY_HOST):
     def infer(caller, at, length):
         reply = b"echo " + caller.get("memory").read(caller, at, at + length)
         caller.get("memory").write(caller, reply, at)
@@ -40,7 +64,7 @@ def on_stock_wasmtime(shell, folder):
     linker.define_func("env", "infer", wasmtime.FuncType([i32, i32], [i32]), infer, access_caller=True)
     while True:
         store, config = wasmtime.Store(engine), wasmtime.WasiConfig()
-        config.argv, config.stdout_file = ["hermit", FOR_ANY_HOST], str(folder / "out")
+        config.argv, config.stdout_file = ["hermit", script], str(folder / "out")
         store.set_wasi(config)
         linker.instantiate(store, module).exports(store)["_start"](store)
         yield (folder / "out").read_bytes()
@@ -58,6 +82,11 @@ def test_the_same_shell_runs_on_other_hosts(host, tmp_path):
     first, second = (out.decode().splitlines() for out in itertools.islice(host(obedient(), tmp_path), 2))
     assert first[:2] == second[:2] == ["woke", "echo één"]
     assert float(first[2]) != float(second[2])
+
+
+def test_the_larger_interpreter_stays_within_stock_wasmtimes_stack(tmp_path):
+    lines = next(on_stock_wasmtime(obedient(large=True), tmp_path, TOO_DEEP)).decode().split()
+    assert lines == ["RecursionError", "ValidationError", "ValueError", "RecursionError", "OperationalError"]
 
 
 def imports_of(shell):
@@ -105,6 +134,45 @@ def test_a_changed_byte_is_either_unrecognised_or_shown(data):
     shell[at] ^= 1
     found = unlink(RUNTIME, bytes(shell))
     assert found is None or found.files != SMALL
+
+
+@pytest.mark.parametrize("module", ["sqlite3", "rpds.rpds", "pydantic_core._pydantic_core"])
+def test_only_a_module_that_needs_it_brings_the_larger_interpreter(module):
+    small, large = obedient(), link(RUNTIME, [module], SMALL, ["infer"])
+    assert b"SQLite format 3" in large and b"PydanticUndefined" not in small
+    assert set(imports_of(large)) == set(imports_of(small))
+    assert unlink(RUNTIME, large).files == SMALL
+
+
+def test_no_path_of_the_machine_that_built_it_is_in_the_runtime():
+    assert not re.search(rb"/root/|/home/\w|\.cargo/|\.cache/hermit", obedient(large=True))
+
+
+@settings(max_examples=40)
+@given(st.data())
+def test_a_changed_byte_of_an_earlier_shell_is_either_unrecognised_or_shown(data):
+    shell = bytearray(EARLIER)
+    table, library = shell.index(b"hermit/agent.py"), shell.rindex(b"lib/")
+    places = [(0, 4000), (0, len(shell) - 1), (table - 4000, table + 50), (library, len(shell) - 1)]
+    shell[data.draw(st.one_of(st.integers(*place) for place in places))] ^= 1
+    found = recognise(RUNTIME, bytes(shell))
+    assert found is None or found[1] != recognise(RUNTIME, EARLIER)[1]
+
+
+def test_an_earlier_shell_is_recognised_only_as_its_release_would_link_it():
+    library, files, capabilities = linking._read_archive(linking._appended(EARLIER))
+
+    def rebuilt(library=library, capabilities=capabilities, after=b""):
+        archive = linking._write_archive(library, files, capabilities) + after
+        return recognise(RUNTIME, linking._with_archive(EARLIER, archive))
+
+    assert rebuilt()[1] == files
+    assert rebuilt({**library, "more.pyc": b""}) is None
+    assert rebuilt({path: code for path, code in library.items() if path != "struct.pyc"}) is None
+    assert rebuilt({**library, "_boot.pyc": RUNTIME.bytecode([])["_boot.pyc"]}) is None
+    assert rebuilt(capabilities=CAPABILITIES) is None
+    assert rebuilt(after=b"hidden") is None
+    assert recognise(RUNTIME, EARLIER + b"\x00\x02\x01x") is None
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import traceback
 
 from _limits import C_EXTENSIONS, UNAVAILABLE, USELESS
 
-OURS = ("_boot.py", "_limits.py", "_opening.py")
+OURS = ("_amendments_", "_boot.py", "_limits.py", "_opening.py", "_in_place.py")
 
 
 def describe(error, home):
@@ -14,7 +14,7 @@ def describe(error, home):
     report = traceback.TracebackException.from_exception(error, compact=True)
     pending = [report]
     for each in pending:
-        each.stack[:] = [frame for frame in each.stack if frame.filename not in OURS]
+        each.stack[:] = [frame for frame in each.stack if not frame.filename.startswith(OURS)]
         pending += filter(None, [each.__cause__, each.__context__, *(each.exceptions or ())])
     return "".join(report.format()).replace(f'File "{home}/', 'File "')
 

@@ -10,17 +10,9 @@ typedef int64_t L;
 
 #pragma clang diagnostic ignored "-Wc23-extensions" // parameters without names
 
-ANSWER(EROFS, fd_allocate, I, L, L)
-ANSWER(EROFS, fd_filestat_set_size, I, L)
-ANSWER(EROFS, fd_filestat_set_times, I, L, L, I)
-ANSWER(EROFS, fd_pwrite, I, I, I, L, I)
-ANSWER(EROFS, path_create_directory, I, I, I)
-ANSWER(EROFS, path_filestat_set_times, I, I, I, I, L, L, I)
-ANSWER(EROFS, path_link, I, I, I, I, I, I, I)
-ANSWER(EROFS, path_remove_directory, I, I, I)
-ANSWER(EROFS, path_rename, I, I, I, I, I, I)
-ANSWER(EROFS, path_symlink, I, I, I, I, I)
-ANSWER(EROFS, path_unlink_file, I, I, I)
+ANSWER(ENOTSUP, fd_allocate, I, L, L)
+ANSWER(ENOTSUP, path_link, I, I, I, I, I, I, I)
+ANSWER(ENOTSUP, path_symlink, I, I, I, I, I)
 ANSWER(ENOTSOCK, sock_accept, I, I, I)
 ANSWER(ENOTSOCK, sock_recv, I, I, I, I, I, I)
 ANSWER(ENOTSOCK, sock_send, I, I, I, I, I)
@@ -36,10 +28,11 @@ I __imported_wasi_snapshot_preview1_environ_sizes_get(I *count, I *size) { retur
 
 char *__real_strerror(int);
 
-// Every way to change a file ends in this error, so this is the one place for the advice.
+// Every way to change a file can end in these errors, so this is the one place for the advice.
 char *__wrap_strerror(int error) {
-    if (error != EROFS) return __real_strerror(error);
-    return "A hermit cannot write files. Print the result, or keep it in io.StringIO or io.BytesIO";
+    if (error == EROFS) return "A hermit can write files only under /tmp. Write there, or print the result";
+    if (error == ENOSPC) return "A hermit's /tmp is in its memory, which is full. Write less, or raise its memory budget";
+    return __real_strerror(error);
 }
 
 // There is no dynamic linking.

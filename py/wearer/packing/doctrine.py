@@ -1,6 +1,5 @@
 """The doctrine of a Python hermit is its source: every byte that is not our runtime's."""
 
-import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -12,10 +11,10 @@ from wearer.core.text import megabytes
 from wearer.packing.contents import is_library
 from wearer.packing.data_files import COMPILED, SITE
 from wearer.packing.legible import MOST_PIECES, NoRoom, Room, label, legible
-from wearer.packing.linking import unlink
+from wearer.packing.linking import recognise
 from wearer.packing.modules import Library
 from wearer.packing.records import owners
-from wearer.packing.runtime import Runtime
+from wearer.packing.runtime import Index, Runtime, sha256
 from wearer.packing.script import MAIN
 from wearer.packing.source import source_text
 
@@ -44,18 +43,18 @@ _TOO_MUCH = (
 
 
 def packed_files(runtime: Runtime, shell: bytes) -> Mapping[str, bytes] | None:
-    linked = unlink(runtime, shell)
-    return linked.files if linked else None
+    found = recognise(runtime, shell)
+    return found[1] if found else None
 
 
 def read_source(runtime: Runtime, library: Library, shell: bytes) -> SourceJson:
     """Of a shell that looks like a Python hermit. `library` is the source of our `hermit` module."""
-    files = packed_files(runtime, shell)
-    if files is None:
+    if not (found := recognise(runtime, shell)):
         return without_source(True)
+    its_runtime, files = found
     owner_of = owners(files)
     doubts: dict[str, list[str]] = defaultdict(list)
-    for path, doubt in _doubts(runtime, library, files):
+    for path, doubt in _doubts(its_runtime, library, files):
         doubts[path].append(doubt)
     own: list[SourceFile] = []
     ours: list[SourceFile] = []
@@ -106,10 +105,9 @@ def _reading_order(path: str) -> tuple[bool, bool, bool, str]:
     return path != MAIN, not path.endswith(".py"), path.startswith(SITE), path
 
 
-def _doubts(runtime: Runtime, library: Library, files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
+def _doubts(runtime: Index, library: Library, files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
     """Why a file may not be what its place suggests. Any such file is shown with the author's."""
-    built_in = {name.partition(".")[0] for name in runtime.modules} & runtime.modules.keys() - {"hermit"}
-    built_in |= {"__main__", "sitecustomize", "usercustomize"}
+    built_in = {*runtime.modules, "__main__", "sitecustomize", "usercustomize"}
     givers: dict[str, list[str]] = defaultdict(list)
     for path in files:
         if path.lower().endswith((*COMPILED, ".pth")):
@@ -119,8 +117,12 @@ def _doubts(runtime: Runtime, library: Library, files: Mapping[str, bytes]) -> I
         if module := _module(path):
             givers[module].append(path)
             top = module.partition(".")[0]
-            if top in built_in or (top == "hermit" and not is_library(path)):
-                yield path, f"It takes the name of the module `{top}`, and may be imported in its place."
+            taken = next((name for name in (top, module) if name in built_in), None)
+            if taken or (top == "hermit" and not is_library(path)):
+                yield (
+                    path,
+                    f"It takes the name of the module `{taken or top}`, and may be imported in its place.",
+                )
     for module, paths in givers.items():
         for path in paths if len(paths) > 1 else ():
             yield (
@@ -134,7 +136,7 @@ def _doubts(runtime: Runtime, library: Library, files: Mapping[str, bytes]) -> I
 
 def _is_ours(path: str, packed: bytes, library: Library) -> bool:
     is_current = path in library and packed == source_text(library[path], path).encode()
-    return is_current or (path, hashlib.sha256(packed).hexdigest()) in EARLIER_LIBRARIES
+    return is_current or (path, sha256(packed)) in EARLIER_LIBRARIES
 
 
 def _module(path: str) -> str | None:

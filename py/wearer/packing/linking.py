@@ -2,18 +2,20 @@
 
 import struct
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from wearer.core.shells import wasm
 from wearer.core.shells.wasm import Reader, encode_unsigned
 from wearer.errors import Refused, WrongCall, quoted
-from wearer.packing.runtime import Runtime
+from wearer.packing.runtime import Index, Runtime
 
 # In the order of their bits in the archive, which main.c reads.
 CAPABILITIES = ("infer", "http_get", "query")
 _LIBRARY, _HOME = "lib/", "hermit/"
 _PAGE = 65536
 _MOST_SEGMENTS = 16
+_MALFORMED = (Refused, WrongCall, ValueError, struct.error)
 _HEAD = struct.Struct("<II")  # capabilities, number of files
 _ENTRY = struct.Struct("<IIII")  # offset and size of the name, then of the content
 _ACTIVE_AT_CONSTANT, _END = b"\x00\x41", b"\x0b"
@@ -33,36 +35,60 @@ def link(
     if unknown := (modules - runtime.modules.keys()) | (set(capabilities) - set(CAPABILITIES)):
         raise WrongCall(f"The Python runtime has no module or capability {quoted(min(unknown))}.")
     _check_paths(files)
-    tree = {_LIBRARY + path: content for path, content in runtime.bytecode(modules).items()}
-    tree |= {_HOME + path: content for path, content in files.items()}
-    archive = _write_archive(tree, capabilities)
-
-    module = runtime.interpreter_for(modules)
-    address = _memory_bytes(module)
-    parts = [wasm.HEADER]
-    for section in wasm.sections(module):
-        body = module[section.body : section.end]
-        if section.id == wasm.IMPORT:
-            body = _only(capabilities, body)
-        elif section.id == wasm.MEMORY:
-            body = b"\x01\x00" + encode_unsigned((address + len(archive) + _PAGE - 1) // _PAGE)
-        elif section.id == wasm.DATA:
-            reader = Reader(body)
-            count = encode_unsigned(reader.unsigned() + 1)
-            body = b"".join([count, body[reader.at :], _segment_at(address), _sized(archive)])
-        parts += [bytes([section.id]), _sized(body)]
-    return b"".join(parts)
+    archive = _write_archive(runtime.bytecode(modules), files, capabilities)
+    return _with_archive(empty_shell(runtime.interpreter_for(modules), capabilities), archive)
 
 
 def unlink(runtime: Runtime, shell: bytes) -> Unlinked | None:
     """What to give link() for exactly these bytes, or None if nothing would give them."""
-    try:
+    with suppress(*_MALFORMED):
         # Read loosely: linking again is the whole check.
-        tree, capabilities = _read_archive(_appended(shell))
-        found = Unlinked(runtime.modules_at(_below(_LIBRARY, tree)), _below(_HOME, tree), capabilities)
-        return found if link(runtime, *found) == shell else None
-    except (Refused, WrongCall, ValueError, struct.error):
-        return None
+        library, files, capabilities = _read_archive(_appended(shell))
+        found = Unlinked(runtime.modules_at(library), files, capabilities)
+        if link(runtime, *found) == shell:
+            return found
+    return None
+
+
+def recognise(runtime: Runtime, shell: bytes) -> tuple[Index, dict[str, bytes]] | None:
+    """The runtime, of this release or an earlier one, and the files that give exactly these bytes."""
+    if found := unlink(runtime, shell):
+        return runtime, found.files
+    with suppress(*_MALFORMED):
+        library, files, capabilities = _read_archive(_appended(shell))
+        _check_paths(files)
+        empty = _with_archive(shell, b"")
+        if _with_archive(empty, _write_archive(library, files, capabilities)) == shell:
+            makers = (each for each in runtime.earlier if each.made(empty, capabilities, library))
+            return next(((each, files) for each in makers), None)
+    return None
+
+
+def empty_shell(interpreter: bytes, capabilities: Sequence[str]) -> bytes:
+    """A shell whose archive has no bytes yet."""
+    imports, data = _section(interpreter, wasm.IMPORT), _section(interpreter, wasm.DATA)
+    count = encode_unsigned(data.unsigned() + 1)
+    segment = _segment_at(_memory_bytes(interpreter)) + _sized(b"")
+    bodies = {wasm.IMPORT: _only(capabilities, _rest(imports)), wasm.DATA: count + _rest(data) + segment}
+    return _with_sections(interpreter, bodies)
+
+
+def _with_archive(shell: bytes, archive: bytes) -> bytes:
+    start = _section(shell, wasm.DATA).at
+    address, segment = _last_segment(shell)
+    memory = b"\x01\x00" + encode_unsigned((address + len(archive) + _PAGE - 1) // _PAGE)
+    return _with_sections(
+        shell, {wasm.MEMORY: memory, wasm.DATA: shell[start : segment.at] + _sized(archive)}
+    )
+
+
+def _with_sections(module: bytes, bodies: dict[int, bytes]) -> bytes:
+    """Each body is used once, so that repeating a section cannot multiply the size."""
+    parts = [wasm.HEADER]
+    for section in wasm.sections(module):
+        body = bodies.pop(section.id, None) or module[section.body : section.end]
+        parts += [bytes([section.id]), _sized(body)]
+    return b"".join(parts)
 
 
 def _check_paths(files: Mapping[str, bytes]) -> None:
@@ -87,7 +113,11 @@ def _only(capabilities: Sequence[str], imports: bytes) -> bytes:
     return imports
 
 
-def _write_archive(tree: Mapping[str, bytes], capabilities: Sequence[str]) -> bytes:
+def _write_archive(
+    library: Mapping[str, bytes], files: Mapping[str, bytes], capabilities: Sequence[str]
+) -> bytes:
+    tree = {_LIBRARY + path: content for path, content in library.items()}
+    tree |= {_HOME + path: content for path, content in files.items()}
     bits = sum(1 << n for n, name in enumerate(CAPABILITIES) if name in capabilities)
     table, blobs = [_HEAD.pack(bits, len(tree))], []
     at = _HEAD.size + _ENTRY.size * len(tree)
@@ -98,7 +128,7 @@ def _write_archive(tree: Mapping[str, bytes], capabilities: Sequence[str]) -> by
     return b"".join(table + blobs)
 
 
-def _read_archive(archive: bytes) -> tuple[dict[str, bytes], list[str]]:
+def _read_archive(archive: bytes) -> tuple[dict[str, bytes], dict[str, bytes], list[str]]:
     bits, count = _HEAD.unpack_from(archive)
     # In order, not by offset, so that entries that overlap cannot multiply the size.
     reader = Reader(archive, _HEAD.size)
@@ -106,18 +136,30 @@ def _read_archive(archive: bytes) -> tuple[dict[str, bytes], list[str]]:
     for _, name_size, _, size in _ENTRY.iter_unpack(reader.take(count * _ENTRY.size)):
         name = reader.take(name_size).decode()
         tree[name] = reader.take(size)
-    return tree, [name for n, name in enumerate(CAPABILITIES) if bits >> n & 1]
+    capabilities = [name for n, name in enumerate(CAPABILITIES) if bits >> n & 1]
+    return _below(_LIBRARY, tree), _below(_HOME, tree), capabilities
 
 
 def _appended(shell: bytes) -> bytes:
-    """The content of the last data segment."""
-    reader, content = _section(shell, wasm.DATA), b""
-    for _ in reader.items(_MOST_SEGMENTS, "data segments"):
+    _, segment = _last_segment(shell)
+    return segment.take(segment.unsigned())
+
+
+def _last_segment(shell: bytes) -> tuple[int, Reader]:
+    """Its address, and a reader at its size."""
+    reader = _section(shell, wasm.DATA)
+    for left in reversed(reader.items(_MOST_SEGMENTS, "data segments")):
         reader.skip(len(_ACTIVE_AT_CONSTANT))
-        reader.unsigned()
+        address = reader.unsigned()
         reader.skip(len(_END))
-        content = reader.take(reader.unsigned())
-    return content
+        if not left:
+            return address, reader
+        reader.skip(reader.unsigned())
+    raise ValueError("no data")
+
+
+def _rest(reader: Reader) -> bytes:
+    return reader.take(reader.end - reader.at)
 
 
 def _section(module: bytes, wanted: int) -> Reader:

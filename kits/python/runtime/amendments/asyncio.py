@@ -19,6 +19,10 @@ class EventLoop(asyncio.BaseEventLoop):
     _selector = Sleeper()
     getaddrinfo = create_connection = create_server = refusing(OSError, SOCKETS)
 
+    async def shutdown_default_executor(self, timeout=None):
+        """The usual one waits for the pool's threads on one more."""
+        self._executor_shutdown_called = True
+
     def _process_events(self, events):
         pass
 

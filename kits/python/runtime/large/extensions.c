@@ -19,3 +19,16 @@ int hash_seed(char *seed, unsigned size) {
     for (uint32_t n = 0, state = 1; n < size; n++) seed[n] = (state = state * 1664525 + 1013904223) >> 24;
     return 0;
 }
+
+// SQL can call Python, which can run SQL. A step takes as much of the host's stack as many calls in C, so it
+// counts as that many. See C_RECURSION_LIMIT in main.c.
+enum { STEP_IN_CALLS = 12 };
+int __real_sqlite3_step(void *);
+
+int __wrap_sqlite3_step(void *statement) {
+    PyThreadState *thread = PyGILState_GetThisThreadState();
+    thread->c_recursion_remaining -= STEP_IN_CALLS;
+    int result = __real_sqlite3_step(statement);
+    thread->c_recursion_remaining += STEP_IN_CALLS;
+    return result;
+}

@@ -5,7 +5,7 @@ from wearer.core.shapes.sources import SourceJson
 
 UNRECOGNISED = (
     "Unrecognised runtime. This looks like a Python hermit, but it is not exactly our runtime and a set of "
-    "files: it was altered, or packed by another release. These are only the strings in it, and any source "
+    "files: it was altered, or packed by a later release. These are only the strings in it, and any source "
     "among them may not be what runs. It is sealed all the same."
 )
 _SIGNS = (b"hermit/agent.py", b"Fatal Python error")

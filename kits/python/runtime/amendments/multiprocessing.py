@@ -1,0 +1,5 @@
+from multiprocessing.process import BaseProcess
+
+from _limits import PROCESSES, refusing
+
+BaseProcess.start = refusing(OSError, PROCESSES)

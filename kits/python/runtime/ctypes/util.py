@@ -1,0 +1,2 @@
+def find_library(name):
+    return None

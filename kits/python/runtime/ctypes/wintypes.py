@@ -1,0 +1,1 @@
+from ctypes import _named as __getattr__  # noqa: F401
