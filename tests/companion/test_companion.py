@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+import wearer
 from support.hermits import built
 from support.loopback import Reply, redirect
 from wearer.cli import main
@@ -272,3 +273,12 @@ def test_stopping_the_server_ends_a_running_command(listener):
         finally:
             server.terminate()
     assert_ends(child)
+
+
+def test_a_run_warns_that_a_command_takes_no_temperature(start, publisher):
+    client = start(script(SHOUT))
+    key = client.headers["authorization"].removeprefix("Bearer ")
+    brain = {"kind": "openai", "url": f"{client.base_url}v1", "model": PYTHON, "key": key}
+    request = json.dumps({"messages": question()["messages"], "temperature": 0.2})
+    result = wearer.wear(publisher.publish(built("puppet")), args=[f"infer:{request}"], brain=brain)
+    assert "HI" in result.stdout and "asked for a temperature" in result.warnings[0]

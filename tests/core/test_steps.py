@@ -3,7 +3,7 @@ import json
 import pytest
 
 from wearer.core.steps.explanations import explain
-from wearer.core.steps.replies import reply_form, written_reply
+from wearer.core.steps.replies import reply_form, require_fit, written_reply
 from wearer.errors import Refused
 
 ROWS = '{"cols":["zip","n"],"rows":[["10115",1],["a,b",null]]}'
@@ -61,6 +61,60 @@ def test_a_call_comes_back_from_its_form_unchanged(schema, value):
     if "$ref" in schema:
         call["function_call"]["args"] = {}  # what is optional and empty is left out
     assert json.loads(written_reply(step, reply_form(step)["entered"])) == call
+
+
+CALLS = [{"name": "f", "args": {"n": n}} for n in (1, 2)]
+BOTH = json.dumps({"function_call": CALLS[0], "function_calls": CALLS})
+NUMBER = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
+
+
+def asking(*later, reply=None, **settings):
+    messages = [{"role": "user", "content": "Hi"}, *later]
+    return exchange({"messages": messages, "tools": [{"name": "f", "parameters": NUMBER}], **settings}, reply)
+
+
+def test_several_calls_are_explained_once_and_their_results_told_apart():
+    first = asking(reply=BOTH, parallel_tool_calls=True)
+    assert [piece["text"] for piece in explain(first, None)["reply"]] == ["n: 1", "n: 2"]
+    results = [{"role": "tool", "name": "f", "content": text} for text in "ab"]
+    second = asking({"role": "assistant", "function_calls": CALLS}, *results, parallel_tool_calls=True)
+    assert explain(second, first)["request"] == [
+        {"title": "The result of f with n: 1", "text": "a"},
+        {"title": "The result of f with n: 2", "text": "b"},
+    ]
+    assert json.loads(written_reply(first, reply_form(first)["entered"])) == json.loads(BOTH)
+
+
+@pytest.mark.parametrize(
+    ("schema", "text", "has_fields"),
+    [
+        (NUMBER, '{"n": 1}', True),
+        ({"type": "array", "items": NUMBER}, '[{"n": 1}]', True),
+        ({}, '{"a": [1]}', True),
+        (NUMBER, '{"n": 1, "unlisted": 2}', False),
+    ],
+)
+def test_an_answer_in_json_comes_back_from_its_form_unchanged(schema, text, has_fields):
+    step = asking(reply=json.dumps({"text": text}), response_schema=schema)
+    entered = reply_form(step)["entered"]
+    assert ("answer" in entered) == has_fields
+    assert json.loads(written_reply(step, entered)) == {"text": text}
+    if has_fields:  # in place of a model's words, which the run wraps itself
+        assert written_reply(step | {"reply": None}, entered) == text
+
+
+@pytest.mark.parametrize(
+    ("settings", "text", "words"),
+    [
+        ({}, BOTH, "one call at a time"),
+        ({"parallel_tool_calls": True}, BOTH.replace("2", '"two"'), "needs a whole number"),
+        ({"response_schema": NUMBER}, "One.", "expects JSON"),
+        ({"response_schema": NUMBER}, "{}", "needs a value for"),
+    ],
+)
+def test_a_typed_reply_must_fit_the_settings(settings, text, words):
+    with pytest.raises(Refused, match=words):
+        require_fit(asking(**settings)["request"], "", 1000, text)
 
 
 def test_a_wrong_value_is_refused_by_name():

@@ -28,9 +28,9 @@ BOOKED = [
 ]
 
 
-def infer(messages):
+def infer(messages, **settings):
     tools = [{"name": "book", "description": "Books a trip.", "parameters": TRIP}]
-    return "infer:" + json.dumps({"system": "Be brief.", "messages": messages, "tools": tools})
+    return "infer:" + json.dumps({"system": "Be brief.", "messages": messages, "tools": tools, **settings})
 
 
 def click(page, name):
@@ -49,10 +49,15 @@ def called(page):
 
 
 @pytest.fixture
-def by_hand(page, site, puppet):
+def settings():
+    return {}
+
+
+@pytest.fixture
+def by_hand(page, site, puppet, settings):
     page.goto(f"{site}/blank.html")
     page.evaluate("localStorage['hermit-wearer:brain'] = JSON.stringify({preset: 'hand'})")
-    open_card(page, site, puppet, infer(ASKED))
+    open_card(page, site, puppet, infer(ASKED, **settings))
     wear_it(page)
 
 
@@ -122,6 +127,46 @@ def test_a_chat_apps_reply_can_be_pasted_and_then_edited_in_the_form(page, by_ha
     expect(page.locator("step-row .badge")).to_have_text("Edited")
     expect(page.locator("step-row .remark")).to_contain_text("A person wrote this reply")
     assert called(page) == {"city": "Oslo", "days": 9}
+
+
+@pytest.mark.parametrize("settings", [{"parallel_tool_calls": True}])
+def test_several_calls_are_made_by_hand_and_edited(page, by_hand, look):
+    page.get_by_label("How to reply").select_option("book")
+    for n, city in enumerate(["Oslo", "Kiel", "Bodø"]):
+        if n:
+            click(page, "Add a call")
+        page.get_by_label("city").nth(n).fill(city)
+        page.get_by_label("days").nth(n).fill("2")
+    click(page, "Remove call 2")
+    look("several-calls")
+    click(page, "Send the reply")
+    expect(page.locator(".gist")).to_have_text(
+        "Use book with city: Oslo, days: 2, and book with city: Bodø, days: 2"
+    )
+    page.locator("step-row .verb").click()
+    click(page, "Rewind with an edited reply")
+    page.get_by_label("days").nth(1).fill("9")
+    click(page, "Run on with this reply")
+    expect(page.locator("step-row .badge")).to_have_text("Edited")
+    assert called(page) == CALL["args"]
+    assert json.loads(output(page).inner_text())["function_calls"][1]["args"] == {"city": "Bodø", "days": 9}
+
+
+@pytest.mark.parametrize(
+    "settings", [{"response_schema": TRIP | {"properties": {"city": {}, "days": {"type": "integer"}}}}]
+)
+def test_an_answer_in_json_is_given_by_its_fields_or_pasted(page, by_hand, look):
+    click(page, "Write it as text")
+    page.get_by_label("Your reply").fill("Oslo, I think.")
+    click(page, "Send the reply")
+    expect(page.locator("reply-form").get_by_role("alert")).to_contain_text("expects JSON")
+    click(page, "Fill in its fields")
+    page.get_by_label("city").fill("Oslo")
+    page.get_by_label("days").fill("2")
+    look("answer-fields")
+    click(page, "Send the reply")
+    expect(status(page)).to_have_text("Done")
+    assert json.loads(json.loads(output(page).inner_text())["text"]) == CALL["args"]
 
 
 def test_a_querys_rows_are_a_table_and_are_edited_as_lines(page, site, puppet, look):

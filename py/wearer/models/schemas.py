@@ -10,13 +10,12 @@ from wearer.models.conversation import Conversation
 from wearer.models.frames import unwrapped
 from wearer.models.loose import a_dict, a_text, either, unspelt
 from wearer.models.tools import plain_schema
+from wearer.models.written_calls import FENCED
 
 _SCHEMA = ("responseschema", "responsejsonschema")
 _FORMAT = ("responseformat", "outputformat")
 SCHEMA_KEYS = (*_SCHEMA, *_FORMAT, "responsemimetype", "outputconfig")
-_FENCED = re.compile(r"```\w*+(.*?)```", re.DOTALL)
-# A remark may stand round the JSON, on lines of its own.
-_SET_APART = re.compile(r"^[\[{].*[\]}]$", re.DOTALL | re.MULTILINE)
+_OPENING_LINE = re.compile(r"^[\[{]", re.MULTILINE)
 
 
 def read_schema(settings: Json) -> Json | None:
@@ -55,9 +54,9 @@ def json_in(text: str, schema: Json) -> str | None:
     """The JSON that a reply gives as its answer, without any fence, remark or {"text": …} round it."""
     text = text.strip()
     is_wrapped = "text" not in a_dict(schema.get("properties")) and unwrapped(text).startswith(("{", "["))
-    fenced = _FENCED.findall(text)
-    apart = _SET_APART.search(text) if text.count("\n") < 1000 else None
-    places = [unwrapped(text) if is_wrapped else text, text, *fenced[-1:], apart[0] if apart else ""]
+    opening = _OPENING_LINE.search(text)
+    apart = text[opening.start() : max(map(text.rfind, "]}")) + 1] if opening else ""
+    places = [unwrapped(text) if is_wrapped else text, text, *FENCED.findall(text)[-1:], apart]
     return next((each.strip() for each in places if is_json(each)), None)
 
 

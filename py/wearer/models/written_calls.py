@@ -22,7 +22,7 @@ _JSON_CALL = re.compile(
     r"""\{\s*+["']?(?:(function_calls?)|name["']?\s*:\s*["'][^"']{1,128}["']\s*,\s*["']?(?:args|arguments|parameters))"""
     r"""["']?\s*:"""
 )
-_FENCED = re.compile(r"```\w*+(.*?)```", re.DOTALL)
+FENCED = re.compile(r"```\w*+(.*?)```", re.DOTALL)
 _BETWEEN = re.compile(rf"(?:{_CLOSERS.pattern}[,;])?{_CLOSERS.pattern}")
 _MOST_TRIED = 8
 _MOST_READINGS = 64
@@ -31,7 +31,7 @@ _MOST_READINGS = 64
 def find_calls(text: str, tools: Sequence[Tool]) -> tuple[list[Call], str]:
     """The calls to `tools`, up to any that is malformed, and what is wrong with that one."""
     schemas = {tool.name: tool.parameters for tool in tools}
-    fenced = _FENCED.fullmatch(text.strip())
+    fenced = FENCED.fullmatch(text.strip())
     text = (fenced[1] if fenced and "\n```" not in fenced[1] else text).strip()
     calls: list[Call] = []
     for _ in range(_MOST_READINGS):
@@ -87,7 +87,7 @@ def _attempts(text: str, schemas: dict[str, Json]) -> Iterator[tuple[Written, bo
     if _OPENER.search(text) and not _JSON_CALL.match(text):
         return
     # JSON is what the prompt asks for, so it counts in a fence too, and with a remark round it.
-    for fence in islice(_FENCED.finditer(text), _MOST_TRIED):
+    for fence in islice(FENCED.finditer(text), _MOST_TRIED):
         if written := json_call(fence[1]):
             yield written._replace(end=fence.end()), False
     end = plain.rfind("}") + 1

@@ -84,6 +84,8 @@ def written_reply(exchange: Exchange, entered: Entered) -> str:
         thought = Thought(calls=calls)
     elif "answer" in entered and conversation.schema is not None:
         thought = Thought(AnswerForm(conversation.schema).written(entered["answer"]))
+        if exchange["reply"] is None:
+            return thought.text  # the run reads it as a model's words, and wraps it
     else:
         thought = _pasted(text, conversation)
     return write_reply(thought, sys.maxsize)[0]
