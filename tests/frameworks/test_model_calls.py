@@ -125,6 +125,18 @@ def test_messages_carry_several_calls(wearer, claude, streamed):
     assert (wearer.asked[1]["messages"], wearer.asked[1]["tools"]) == (AFTER_BOTH, [WEATHER])
 
 
+def test_anthropics_tool_runner_does_without_a_thread_on_the_server(wearer, claude):
+    @anthropic.beta_tool
+    def weather(city: str) -> str:
+        """Today's."""
+        return f"In {city}"
+
+    wearer.says(BOTH, {"text": "Mild"})
+    runner = claude.beta.messages.tool_runner(model="m", max_tokens=9, tools=[weather], messages=HELLO)
+    assert runner.until_done().content[0].text == "Mild"
+    assert wearer.asked[1]["messages"] == AFTER_BOTH
+
+
 def test_the_async_clients(wearer):
     async def both():
         async with openai.AsyncOpenAI(**CLIENT) as gpt, anthropic.AsyncAnthropic(**CLIENT) as claude:
@@ -193,11 +205,11 @@ def test_a_schema_may_have_a_field_called_text(wearer, gpt, reply):
     assert completion.choices[0].message.parsed.text == "Hei"
 
 
-def test_a_schema_beside_tools_is_imposed_once_an_answer_misfits(wearer, gpt):
+def test_an_answer_that_misfits_its_schema_is_asked_for_again(wearer, gpt):
     wearer.says({"text": "It is Oslo."}, {"text": '{"town": "Oslo"}'}, {"text": '{"city": "Oslo"}'})
     form = {"type": "json_schema", "json_schema": {"name": "place", "schema": CITY}}
     assert chat(gpt, tools=TOOLS, response_format=form).message.content == '{"city": "Oslo"}'
-    assert [each.get("response_schema") for each in wearer.asked] == [None, CITY, CITY]
+    assert [each.get("response_schema") for each in wearer.asked] == [CITY] * 3
     assert "that has city" in wearer.asked[2]["messages"][-1]["content"]
 
 

@@ -14,6 +14,7 @@ def install() -> None:
     for provider in _PROVIDERS.split():
         os.environ.setdefault(f"{provider}_API_KEY", "a-hermit-needs-no-key")
     os.environ.setdefault("AZURE_OPENAI_ENDPOINT", "https://wearer.invalid")
+    os.environ.setdefault("OPENAI_AGENTS_DISABLE_TRACING", "1")  # given a key, it would upload each run
     sys.meta_path.insert(0, _Finder)
 
 

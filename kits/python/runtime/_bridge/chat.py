@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from _bridge import model
 from _bridge.fields import cannot_carry, check_rest, choice_in, function_in, schema_in, text_of
 from _bridge.history import History
-from _bridge.wire import Json, Response, as_json, event_stream, json_response
+from _bridge.wire import Json, Response, as_json, event_stream, json_response, mention
 
 _USAGE = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}  # a hermit is not told
 
@@ -19,6 +19,7 @@ def answer(body: Json) -> Response:
     is_legacy = bool(body.get("functions"))
     made = [_choice(index, model.ask(question), is_legacy) for index in choices]
     head = {"id": model.new_id("chatcmpl-"), "created": int(time.time()), "model": model.NAME}
+    head["provider"] = "wearer"  # clients of OpenRouter insist on one
     if not body.get("stream"):
         return json_response({**head, "object": "chat.completion", "choices": made, "usage": _USAGE})
     chunks = [{"choices": [piece]} for choice in made for piece in _pieces(choice)]
@@ -57,7 +58,11 @@ def _read(message: Json, history: History) -> None:
     if role in ("tool", "function"):
         history.result(message["tool_call_id" if role == "tool" else "name"], text)
         return
-    history.say(role, f"{message['name']}: {text}" if role == "user" and message.get("name") else text)
+    if message.get("name") and role == "user":
+        text = f"{message['name']}: {text}"
+    elif message.get("name"):  # written before its own words, the model would copy it
+        mention(f"the `name` of a message is not sent if its role is {role}.")
+    history.say(role, text)
     for call in message.get("tool_calls") or []:
         function = function_in({"type": "function"} | call)
         history.call(call["id"], function["name"], function["arguments"])

@@ -12,6 +12,11 @@ _CHOICES = {"auto": "auto", "any": "required", "none": "none"}
 
 
 def answer(body: Json) -> Response:
+    if body.get("thread"):
+        refusal = cannot_carry("`thread`")
+        # On this, the SDK's tool runner sends the whole conversation each time.
+        refusal.details = {"error_code": "thread_unsupported_request"}
+        raise refusal
     rest = dict(body)
     question, opening = _question(rest)
     check_rest(rest)

@@ -56,8 +56,6 @@ def ask(question: Question) -> Answer:
             {"role": "assistant", "content": said},
             {"role": "user", "content": f"Your reply must {fault}. Reply again."},
         ]
-        if question.schema and not _must_call(question):
-            request["response_schema"] = question.schema
     raise Refused(
         f"The wearer's model was asked {TRIES} times, and its reply must {fault}. Try another model."
     )
@@ -65,15 +63,14 @@ def ask(question: Question) -> Answer:
 
 def _request(question: Question) -> Json:
     system, schema = list(question.history.system), question.schema
-    if schema is not None:
+    if schema is not None:  # in words too, for a wearer that ignores `response_schema`
         fitting = f" that fits this schema: {as_json(schema)}" if schema else "."
         system.append(f"Your answer must be only JSON{fitting}")
     may_call = question.tools and question.tool_choice != "none"
     optional = {
         "tool_choice": question.tool_choice if question.tools and question.tool_choice != "auto" else None,
         "parallel_tool_calls": True if may_call and question.parallel else None,
-        # Many models call no tool once they are held to a schema, so that waits for an answer that misfits.
-        "response_schema": schema if schema and not may_call else None,
+        "response_schema": schema,
         "temperature": question.temperature,
         "max_tokens": question.max_tokens,
     }

@@ -15,7 +15,7 @@ def send(request: Request) -> Response:
         # a 400. Any other caller gets the exception, since it may never look at the status.
         if "x-stainless-lang" not in request.headers:
             raise
-        error = {"type": "invalid_request_error", "message": str(refusal)}
+        error = {"type": "invalid_request_error", "message": str(refusal), "details": refusal.details}
         return json_response({"type": "error", "error": error}, 400)
 
 

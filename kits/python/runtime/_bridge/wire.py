@@ -15,6 +15,8 @@ Json = dict[str, Any]
 class Refused(Exception):
     """A request cannot be carried. Trying again would not help."""
 
+    details: Json | None = None  # for an SDK that knows another way to ask
+
 
 class Unreachable(Exception):
     """The wearer tried, and had no answer."""
