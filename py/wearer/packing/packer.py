@@ -65,7 +65,8 @@ def pack(
     contents = Gathering(runtime, modules, obstacles).run(script, project, wheels)
     shell = Shell(link(runtime, contents.stdlib, contents.files, script.card["required_capabilities"]))
     card = {**script.card, "url": f"{script.card['id']}.wasm", "content_hash": shell.digest}
-    if any(map(is_library, contents.files)) and "infer" in card["required_capabilities"]:
+    speaks_json = "_bridge" in contents.stdlib or any(map(is_library, contents.files))
+    if speaks_json and "infer" in card["required_capabilities"]:
         card.setdefault("interface", INTERFACE)
     versions = tuple(f"{wheel.name}=={wheel.version}" for wheel in contents.wheels)
     return Packed(cast(CardJson, card), shell.data, tuple(contents.files), versions)
