@@ -18,6 +18,7 @@ SCRIPT = "agent.py"
 def prepare():
     """Return the script's parts, for main.c to run."""
     os.chdir(HOME)
+    os.environ["HOME"] = "/tmp"  # libraries look for their settings there, and fail if there is none
     # The library's finder is made already. All other code is imported from source, which a reader can see.
     sys.path[:] = [HOME, "/lib", f"{HOME}/site"]
     library_hook = sys.path_hooks[-1]
