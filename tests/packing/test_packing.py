@@ -26,7 +26,7 @@ def refusal(folder, files):
 
 
 def test_the_readme_shows_the_starter_in_15_lines_and_it_answers(tmp_path, model):
-    [shown] = re.findall(r"^```python\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S)
+    [_, shown] = re.findall(r"^```python\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S)
     assert shown == (ROOT / "py/wearer/site/starter.py.txt").read_text()
     assert len(shown.splitlines()) == 15
     exec(shown, imported := {"__name__": "agent"})  # as the author's own tests do
