@@ -30,9 +30,12 @@ FIELDS = {
 FIELDS |= {"rows": {"type": "array", "items": {"type": "object", "properties": {"s": {"type": "string"}}}}}
 TOOL = {"name": "my_count", "parameters": {"type": "object", "properties": FIELDS, "required": ["n"]}}
 ASKING = {"messages": [{"role": "user", "content": "Go."}], "tools": [TOOL]}
+SETTINGS = {"response_schema": TOOL["parameters"], "temperature": 0.2, "parallel_tool_calls": True}
 ARGS = {"n": 2, "x": 1.5, "on": True, "of": "a", "rows": [{"s": "é"}]}
 WRITTEN = [
     json.dumps({"function_call": {"name": "my_count", "args": ARGS}}),
+    json.dumps({"function_calls": [{"name": "my_count", "args": ARGS}] * 2}),
+    f"It is:\n{json.dumps(ARGS)}",
     'So:\n```json\n{"name": "my_count", "arguments": {"n": 2}}\n```',
     '<think>Hm `x`</think>\n<tool_call>{"name": "my_count", "arguments": {"n": 2}}</tool_call><|im_end|>',
     "<tool_call><function=my_count>\n<parameter=n>2</parameter><parameter=x>1.5</parameter></function>",
@@ -42,6 +45,10 @@ WRITTEN = [
     '<|channel|>analysis<|message|>Hm<|end|><|channel|>commentary to=functions.my_count<|message|>{"n": 2}',
     "analysisHm.assistantfinal<|begin_of_box|>It is 2.<|end_of_box|></s>",
 ]
+
+
+def asking(pick):
+    return ASKING | pick.choice([{}, SETTINGS])
 
 
 def x402_challenges(pick):
@@ -125,21 +132,23 @@ def streams(pick):
 
     brain = read_brain({"kind": kind.kind, "url": "model.test", "model": "m", "key": "sk-fuzzed-0451"})
     ports = Ports(None, Streaming(), lambda event: None, None, lambda seconds: None, None)
-    return Infer(brain, Card("c", "", ()), Journal.starting({}), ports).answer(json.dumps(ASKING)).reply
+    return Infer(brain, Card("c", "", ()), Journal.starting({}), ports).answer(json.dumps(asking(pick))).reply
 
 
 def turn_replies(pick):
-    request = (mangled(ASKING, pick) if pick.random() < 0.3 else json.dumps(ASKING).encode()).decode(
-        "latin-1"
-    )
+    request = (
+        mangled(asking(pick), pick) if pick.random() < 0.3 else json.dumps(asking(pick)).encode()
+    ).decode("latin-1")
     require_fit(request, "", 1 << 20, garbled(pick.choice(WRITTEN), pick))
     return True
 
 
 def edited_steps(pick):
     rows = {"cols": ["a", "b"], "rows": [[1.5, "x"], [None, "007"]]}
-    capability, reply = pick.choice([("query", rows), ("infer", json.loads(WRITTEN[0]))])
-    request, reply = (mangled(each, pick).decode("latin-1") for each in (ASKING, reply))
+    call = json.loads(WRITTEN[0])
+    replies = [call, call | json.loads(WRITTEN[1]), {"text": json.dumps(ARGS)}]
+    capability, reply = pick.choice([("query", rows), ("infer", pick.choice(replies))])
+    request, reply = (mangled(each, pick).decode("latin-1") for each in (asking(pick), reply))
     exchange = {"capability": capability, "interface": "", "request": request, "reply": reply}
     shown, entered = explain(exchange, exchange), reply_form(exchange)["entered"]
     entered["text"] = garbled(entered["text"], pick)
