@@ -248,21 +248,33 @@ def test_the_time_to_start_is_limited(host, stepper):
     assert error["code"] == "budget_seconds" and "time to start" in error["message"]
 
 
-def test_a_file_that_is_left_open_is_flushed_at_the_end(host, python):
-    script = "import sys\ndef unused(): pass\nout = open(1, 'w', closefd=False)\nout.write('late')"
-    assert host.wear(card=python(script), task="")["stdout"] == "late"
+LEFT_OPEN = """
+import atexit
+WORD = "gone"
+class Loud:
+    def __del__(self): print(WORD, flush=True)
+out = open(1, "w", closefd=False)
+import sys
+loud = Loud()
+atexit.register(lambda: print("leaving", flush=True))
+out.write("late")
+"""
+
+
+def test_what_a_script_leaves_is_finalised_at_its_end(host, python):
+    assert host.wear(card=python(LEFT_OPEN), task="")["stdout"] == "leaving\ngone\nlate"
 
 
 EVERY_MODULE = """
 import _hermit
 for name in {names}:
     try: __import__(name)
-    except ImportError: pass
+    except (ImportError, AttributeError): pass  # it is for another system
     assert _hermit.asleep(), name
 """
 
 
 def test_importing_the_standard_library_needs_nothing_of_the_run(python):
-    names = sorted(shipped_runtime().modules.keys() - {"this"})
+    names = sorted(name for name in shipped_runtime().modules if not name.startswith(("_amendments", "this")))
     run = wearer.wear(python("import every", names, every=EVERY_MODULE.format(names=names)), task="")
     assert run.status == "done", run.stderr

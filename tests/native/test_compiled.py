@@ -97,7 +97,7 @@ def test_a_folder_that_others_can_write_is_not_used(folder, compilations):
 def test_the_entry_used_longest_ago_makes_room(folder, compilations, monkeypatch):
     a, b, c = (shell("abc", start=f"(call $print (i32.const 70000) (i32.const {n}))") for n in (1, 2, 3))
     printed(a)
-    monkeypatch.setattr(cache, "MAX_BYTES", next(folder.iterdir()).stat().st_size * 2.5)
+    monkeypatch.setitem(cache.MAX_BYTES, ".compiled", next(folder.iterdir()).stat().st_size * 2.5)
     assert [printed(each) for each in (b, a, c, a)] == ["ab", "a", "abc", "a"]
     assert (len(compilations), len(list(folder.iterdir()))) == (3, 2)
 

@@ -20,12 +20,19 @@ MODULES_FOR_A_PAUSE = 10
 LATE = {
     "hermit": "json",
     "pydantic": "pydantic.main pydantic.fields pydantic.type_adapter",
-    "pydantic_ai": "pydantic_ai.models.openai pydantic_ai.providers.openai",
-    "openai": "openai.resources.chat openai.resources.responses",
-    "anthropic": "anthropic.resources.messages",
+    "pydantic_ai": "pydantic_ai.models.openai pydantic_ai.providers.openai "
+    "pydantic_ai.models.anthropic pydantic_ai.providers.anthropic",
+    "genai_prices": "genai_prices.data",
+    "openai": "openai.resources.chat.chat openai.resources.responses.responses",
+    "anthropic": "anthropic.resources.messages.messages",
+    "anyio": "anyio._backends._asyncio",
 }
 # These draw entropy as they are imported, only to tell things apart in one process. A count will do.
-NEED_NO_ENTROPY = {("opentelemetry.context", "create_key"), ("openai.lib.bedrock", "<module>")}
+NEED_NO_ENTROPY = {
+    ("opentelemetry.context", "create_key"),
+    ("openai.lib.bedrock", "<module>"),
+    ("multiprocessing.process", "__init__"),
+}
 FUTURE_ANNOTATIONS = 0x1000000
 
 
@@ -35,6 +42,7 @@ def parts(source, path):
     del sys.argv, sys.orig_argv
     sys.__getattr__ = missing_from_sys
     os.urandom = staticmethod(sparing(os.urandom))  # which, like a built-in, is never bound
+    atexit.register(release_globals, path.rpartition("/")[0])  # the first, so it runs last
     known = 0
     for code in opening:
         if len(sys.modules) >= known + MODULES_FOR_A_PAUSE and _hermit.asleep():
@@ -47,7 +55,6 @@ def parts(source, path):
         import_late()
         gc.collect()
         gc.freeze()  # later collections then skip all that was imported
-        atexit.register(gc.unfreeze)  # but for the last, which flushes the files that were left open
         yield PAUSE
     read_arguments()
     yield rest
@@ -82,6 +89,26 @@ def import_late():
                 __import__(name)
             except Exception:  # if the script needs it, it meets this error itself
                 continue
+
+
+def release_globals(home):
+    """Finalise the author's objects, such as open files, which their frozen modules would hold for ever.
+
+    Thawing all would have Python take each library apart, which for a framework takes a second.
+    """
+    for module in [*sys.modules.values()]:
+        names = vars(module) if type(module) is type(sys) else {}
+        path = names.get("__file__") or ""
+        if path.startswith(f"{home}/") and not path.startswith(f"{home}/site/"):
+            for name in reversed([*names]):
+                if name[:2] != "__" and is_instance(names.get(name)):
+                    del names[name]
+    gc.collect()
+
+
+def is_instance(value):
+    """Modules, classes, functions and constants stay, since a finaliser may use them."""
+    return gc.is_tracked(value) and not isinstance(value, (type, type(sys), type(len), type(is_instance)))
 
 
 def sparing(real):

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from wearer.native.places import compiled_folder
 
-MAX_BYTES = 1 << 30
-_ENDINGS = (".compiled", ".started")
+MAX_BYTES = {".compiled": 512 << 20, ".started": 1 << 30}  # by the ending of an entry's name
 _CHECK = 32
 
 
@@ -30,7 +29,7 @@ def write(name: str, content: bytes | bytearray) -> None:
     if folder := _private_folder():
         with contextlib.suppress(OSError):
             _write(folder / name, content)
-            _trim(folder)
+            _trim(folder, Path(name).suffix)
 
 
 def _private_folder() -> Path | None:
@@ -62,11 +61,11 @@ def _write(path: Path, content: bytes | bytearray) -> None:
         Path(name).unlink(missing_ok=True)
 
 
-def _trim(folder: Path) -> None:
+def _trim(folder: Path, ending: str) -> None:
     """Removes the entries that were used longest ago."""
-    entries = [(path.stat(), path) for path in folder.iterdir() if path.suffix in _ENDINGS]
+    entries = [(path.stat(), path) for path in folder.glob(f"*{ending}")]
     total = 0
     for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
         total += status.st_size
-        if total > MAX_BYTES:
+        if total > MAX_BYTES[ending]:
             path.unlink(missing_ok=True)
