@@ -6,13 +6,15 @@ import re
 import pytest
 
 from support.hermits import ROOT
-from support.scripts import wheel
+from support.scripts import Shelf, wheel
 from wearer.cli import main
+from wearer.core.shells.python import looks_like_python
 from wearer.native.authoring.packer import shipped_runtime
 from wearer.packing.doctrine import MAX_SHOWN, read_source
 from wearer.packing.linking import link, unlink
 from wearer.packing.packer import pack, shipped_library
 from wearer.packing.records import record
+from wearer.packing.releases import Releases
 
 SCRIPT = b"""# /// script
 # dependencies = ["tiny"]
@@ -34,7 +36,8 @@ def runtime():
 
 @pytest.fixture(scope="module")
 def honest(runtime):
-    return pack(runtime, PROJECT, [wheel("tiny", "1.2", {"tiny/__init__.py": b"WORD = 'theirs'\n"})[1]]).shell
+    tiny = wheel("tiny", "1.2", {"tiny/__init__.py": b"WORD = 'theirs'\n"})
+    return pack(runtime, PROJECT, Releases(Shelf(tiny), {})).shell
 
 
 @pytest.fixture(scope="module")
@@ -212,6 +215,11 @@ def test_the_hermit_module_of_an_earlier_release_is_still_ours(name):
     assert (source["runtime"], source["files"][0]["path"]) == ("recognised", "agent.py")
     assert source["hermit_module"]["cautions"] == []
     assert "_looks_capped" not in text_of(source["hermit_module"])
+
+
+def test_every_python_shell_that_was_published_shows_its_source():
+    shells = [path.read_bytes() for path in ROOT.glob("hermits/*/earlier/*.wasm")]
+    assert {source_of(shell)["runtime"] for shell in filter(looks_like_python, shells)} == {"recognised"}
 
 
 def test_a_changed_hermit_module_is_not_called_ours(runtime, honest, relinked, inspected):
