@@ -31,7 +31,8 @@ def build(tree: Path) -> dict[str, bytes]:
     script = ROOT / "scripts/runtime/library.py"
     arguments = [tree / "cpython", tree / "cpython-build/Modules/config.c", OURS, library]
     versions = json.dumps({source.package: source.version for source in sources.DISTRIBUTIONS})
-    python = [str(toolchains.guest_python()), "-BPs", "-Wignore"]
+    # Columns serve only to underline source in a traceback, and the library comes without its source.
+    python = [str(toolchains.guest_python()), "-BPs", "-Wignore", "-Xno_debug_ranges"]
     subprocess.run([*python, script, versions, *arguments], env={"PYTHONHASHSEED": "0"}, check=True)
     both, large = sorted(OURS.glob("*.c")), [OURS / "large/extensions.c", crates.write_seeds(tree)]
     extensions = [f"../{sqlite.LIBRARY}", f"../{crates.LIBRARY}", "-Wl,--wrap=sqlite3_step"]
