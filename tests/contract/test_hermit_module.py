@@ -76,6 +76,9 @@ def test_hints_as_text_and_a_result_that_outgrows_the_buffer(wear_script, model)
     ]
     assert model.prompts[3].endswith("é\n[Cut after 100,000 characters, to fit.]")
     assert "cut a result of read" in result["stderr"]
+    assert result["warnings"] == [
+        "Step 4: The hermit cut a tool's result to fit its request, so the model saw only the start."
+    ]
 
 
 TYPED = """import asyncio, dataclasses, datetime, decimal

@@ -1,5 +1,6 @@
 """env.infer: the wearer's model answers. Its failures pause the run and never reach the hermit."""
 
+import re
 from collections.abc import Iterable
 from typing import Protocol, cast
 
@@ -23,6 +24,9 @@ from wearer.models.slips import TRIES
 MAX_REASONING = 100_000
 _QUOTED_END = 80
 _UNFINISHED = "The model did not finish its reply, so the answer may be incomplete."
+# How our kits end a tool's result that they had to shorten.
+_CUT_BY_A_KIT = re.compile(r'(?:characters, to fit\.\]|\.\.\. \(cut short\))"')
+_RESULT_CUT = "The hermit cut a tool's result to fit its request, so the model saw only the start."
 _UNREAD = "The model may not have seen all of its prompt, so the answer may be wrong."
 
 
@@ -49,6 +53,8 @@ class Infer:
             conversation, self._journal.reasoning(), self._remote.identity if self._remote else ""
         )
         thought = self._think(request, echoes.conversation)
+        if _CUT_BY_A_KIT.search(request):
+            thought.warnings.append(_RESULT_CUT)
         is_framed = not self._remote or (conversation.tools and not self._remote.takes_tools)
         if is_framed and conversation.schema is None:
             thought.text = unwrapped(thought.text)
