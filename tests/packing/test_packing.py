@@ -150,6 +150,7 @@ def test_a_fault_in_the_code_is_reported_with_its_line(tmp_path, body, expected)
         "open('/tmp/a.txt', 'w').close()\nopen('/tmp/a.txt')",
         "import os\nos.chdir('/tmp')\nopen('a.txt', 'w')",
         "import asyncio\nasyncio.to_thread(print)",
+        "import socket\nEXPECTED = socket.timeout",
         "from urllib.request import Request, urlopen\nurlopen(Request(input(), data=b'{}'))",
     ],
 )

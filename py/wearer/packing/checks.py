@@ -43,7 +43,7 @@ class Checks:
     packed: Container[str]
 
     def apply(self, file: str, mentions: Sequence[Mention]) -> None:
-        faults = {"use": self._use, "read": self._read, "write": self._write}
+        faults = {"use": self._use, "call": self._call, "read": self._read, "write": self._write}
         if any(each.kind == "use" and each.name.endswith(".chdir") for each in mentions):
             del faults["read"], faults["write"]  # where a path leads cannot be seen
         if any(each.kind == "send" for each in mentions):  # which is a call of a model, and no GET
@@ -61,8 +61,12 @@ class Checks:
         if capability and capability not in declared:
             wanted = json.dumps([*declared, capability])
             return f"{name} is not declared. Write capabilities = {wanted} under [tool.hermit]."
-        # A whole module is judged where it is imported.
         advice = self.runtime.unavailable.get(_FAILS_LIKE.get(name, name)) if "." in name else None
+        return advice and f"`{name}` cannot work. {advice}"
+
+    def _call(self, name: str) -> str | None:
+        """A module that cannot work may still be imported, as for `except socket.timeout`."""
+        advice = self.runtime.unavailable.get(name.partition(".")[0])
         return advice and f"`{name}` cannot work. {advice}"
 
     def _read(self, name: str) -> str | None:

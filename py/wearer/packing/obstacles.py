@@ -60,10 +60,9 @@ class Obstacles:
         for each in [*lineage(name), *names[1:2]]:
             if each in modules.extensions and not modules.find(each).exists:
                 return self._compiled(each, modules.extensions[each])
-            advice = self._runtime.unavailable.get(each)
-            # A dependency often imports what it never uses.
-            spared = importer and (each in self._runtime.modules or each not in lineage(name))
-            if advice and not spared and not modules.path_of(each):
+            # Much that cannot work can still be imported, and fails only when it is used.
+            advice = each in lineage(name) and self._runtime.unavailable.get(each)
+            if advice and not modules.find(each).exists:
                 return f"`{each}` cannot work. {advice}"
         if any(modules.find(each).exists for each in names):
             return None

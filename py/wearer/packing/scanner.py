@@ -39,7 +39,7 @@ class Mention(NamedTuple):
     """`kind` is one of these, and decides what `name` is.
 
     import: a module, with leading dots if relative. from: the same, then a colon and one name taken from it.
-    use: a dotted name in an imported module. read, write: a file. metadata: a distribution.
+    use, call: a dotted name in an imported module. read, write: a file. metadata: a distribution.
     dynamic: nothing, as a module's name is computed. text: a text in such a file, which may be that name.
     send: nothing, as urllib is given a body to send.
     """
@@ -75,7 +75,7 @@ def scan(source: bytes, thorough: bool = True) -> Scan:
     lazy = bool(_LAZY.search(source))
     reader = _Reader(tree, thorough, thorough or lazy or bool(_IMPORTS_BY_CALL.search(source)))
     mentions = reader.mentions + [Mention("dynamic", "", 1, True, True)] * lazy
-    unwanted = set() if thorough else {"use", "read", "write", "send"}
+    unwanted = set() if thorough else {"use", "call", "read", "write", "send"}
     if thorough or not any(each.kind == "dynamic" for each in mentions):
         unwanted.add("text")
     return Scan([each for each in mentions if each.kind not in unwanted])
@@ -174,7 +174,7 @@ class _Reader:
         if called == "open":
             mode = _text([*node.args[1:2], *(each.value for each in node.keywords if each.arg == "mode")])
             return [("write" if set(mode) & set("wax+") else "read", first, False)] if first else []
-        return []
+        return [("call", called, False)] if called else []
 
 
 def _text(nodes: list[ast.expr]) -> str:
