@@ -12,6 +12,10 @@ from support.scripts import PackageIndex, installed_wheel, wheel
 from wearer.cli import main
 
 BLOCK = '# /// script\n# dependencies = {}\n# [tool.hermit]\n# id = "mine"\n# capabilities = []\n# ///\n'
+PACKED_HASH = """async (content) => {
+  const {card, problem} = await wearer.pack([{path: "agent.py", content}]);
+  return problem ?? card.content_hash;
+}"""
 
 
 def script(code, *dependencies):
@@ -239,6 +243,22 @@ def test_a_hermits_source_is_read_and_opened_as_a_new_draft_without_running(
     expect(shop.locator("source-reader")).to_have_count(0)
     press(shop, "Open in the workshop")
     expect(shop.get_by_role("alert")).to_contain_text("unrecognised")
+
+
+def test_only_a_script_that_needs_the_larger_interpreter_fetches_it(index, api, tmp_path, monkeypatch):
+    fallback = "try:\n    from _fast import *\nexcept ImportError:\n    pass\n"
+    for platform in ("win_amd64", "manylinux2014_x86_64", "macosx_11_0_arm64"):
+        files = {"fast.py": f"{fallback}# {platform}", "_fast.so": ""}
+        index.add(*wheel("fast", "1", files, tag=f"cp313-cp313-{platform}"))
+    index.make_the_only_one(monkeypatch)
+    fetched = []
+    api.on("request", lambda request: fetched.append(request.url))
+    for imported, fetches in ("fast", 0), ("fast, sqlite3", 1):
+        source = script(f"import {imported}\n", "fast")
+        packed = api.evaluate(PACKED_HASH, source)
+        (tmp_path / "agent.py").write_text(source)
+        assert packed == wearer.pack(tmp_path).card["content_hash"]
+        assert len([url for url in fetched if "bundle-large" in url]) == fetches
 
 
 def test_the_page_chooses_for_the_guest_and_runs_nothing(index, api):
