@@ -2,6 +2,7 @@
 # dependencies = ["requests", "httpx"]
 # [tool.hermit]
 # capabilities = ["http_get"]
+# allowed_domains = ["http://127.0.0.1:9"]
 # ///
 import sys
 from concurrent.futures import ThreadPoolExecutor

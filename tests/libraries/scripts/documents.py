@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["pytz", "babel", "openpyxl", "pypdf"]
+# dependencies = ["pytz==2026.6", "babel==2.19.0", "openpyxl==3.1.5", "pypdf==7.4.2"]
 # [tool.hermit]
 # capabilities = []
 # ///

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["pydantic", "jsonschema", "jinja2", "pyyaml", "sqlalchemy"]
+# dependencies = ["pydantic", "jsonschema==4.26.0", "jinja2==3.1.6", "pyyaml==6.0.5", "sqlalchemy==2.1.10"]
 # [tool.hermit]
 # capabilities = []
 # ///
