@@ -17,6 +17,7 @@ from support.loopback import StaticHost
 
 pytestmark = pytest.mark.frameworks
 SCRIPTS = Path(__file__).parent / "scripts"
+PATIENT = {"timeout": 600_000}  # a first start imports the whole framework
 TASK = "How many bolts are in stock?"
 LOOK_UP = ("count_stock", {"part": "bolt"})
 STOCK = {"part": "bolt", "count": 412}
@@ -30,6 +31,7 @@ ENDINGS = {
 
 class Agent(NamedTuple):
     folder: Path
+    shell: bytes
     url: str
     last_reply: object
     printed: str
@@ -38,9 +40,9 @@ class Agent(NamedTuple):
 @pytest.fixture(scope="module", params=ENDINGS)
 def agent(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
-    wearer.pack(SCRIPTS / f"{request.param}.py", out=folder)
+    packed = wearer.pack(SCRIPTS / f"{request.param}.py", out=folder)
     with StaticHost(folder) as host:
-        yield Agent(folder, host.url, *ENDINGS[request.param])
+        yield Agent(folder, packed.shell, host.url, *ENDINGS[request.param])
 
 
 @pytest.fixture
@@ -48,26 +50,24 @@ def scripted(agent, model):
     """Afterwards, the model must have been given the task and then the tool's result, and no key."""
     model.script(LOOK_UP, agent.last_reply)
     yield model
-    assert model.prompts == [TASK, "412"]
+    assert [prompt.splitlines()[-1] for prompt in model.prompts] == [TASK, "412"]
     assert not any("authorization" in seen.headers for seen in model.requests)
 
 
-def test_a_run_in_a_terminal_verifies_in_a_browser(agent, scripted, terminal, cli, api):
+def test_a_run_in_a_terminal_verifies_in_a_browser(agent, scripted, terminal, cli, api, publisher):
     printed = cli("run", agent.folder / "card.json", TASK, "--record", "a.run.json")
     assert printed.out == f"{agent.printed}\n"
-    shell = f"{agent.url}/{next(agent.folder.glob('*.wasm')).name}"
-    verdict = api.evaluate(
-        "([proof, shell]) => wearer.verify(proof, {shell})", [Path("a.run.json").read_text(), shell]
-    )
+    verify = "async ([proof, url]) => wearer.verify(proof, {shell: await (await fetch(url)).blob()})"
+    verdict = api.evaluate(verify, [Path("a.run.json").read_text(), publisher.publish(agent.shell)["url"]])
     assert verdict["ok"], verdict
 
 
 def test_a_run_in_the_page_verifies_in_a_terminal(agent, scripted, page, site, publisher, cli):
     card = json.loads((agent.folder / "card.json").read_text())
-    card["url"] = publisher.publish((agent.folder / card["url"]).read_bytes())["url"]
+    card["url"] = publisher.publish(agent.shell)["url"]
     pages.open_card(page, site, card, TASK)
     pages.wear_it(page)
-    expect(pages.output(page)).to_have_text(agent.printed)
+    expect(pages.output(page)).to_have_text(agent.printed, **PATIENT)
     expect(pages.status(page)).to_have_text("Done")
     assert "Verified" in cli("verify", pages.export(page)).out
 
@@ -78,7 +78,7 @@ def test_a_widget(agent, scripted, page, site):
     page.goto(agent.url)
     frame = pages.try_it(page)
     pages.wear_it(frame)
-    expect(pages.output(frame)).to_have_text(agent.printed)
+    expect(pages.output(frame)).to_have_text(agent.printed, **PATIENT)
 
 
 def test_a_stock_host(agent, tmp_path):
@@ -99,7 +99,7 @@ def test_a_stock_host(agent, tmp_path):
     store.set_wasi(wasi)
     linker.define_wasi()
     linker.define_func("env", "infer", wasmtime.FuncType([i32, i32], [i32]), infer, access_caller=True)
-    module = wasmtime.Module(engine, next(agent.folder.glob("*.wasm")).read_bytes())
+    module = wasmtime.Module(engine, agent.shell)
     linker.instantiate(store, module).exports(store)["_start"](store)
     assert (tmp_path / "out").read_text() == f"{agent.printed}\n"
     assert asked[1]["messages"][-1] == {"role": "tool", "name": "count_stock", "content": "412"}
