@@ -24,7 +24,7 @@ ORDINARY = {
     "datetime.datetime.strptime('29 Feb 2024', '%d %b %Y').strftime('%A')": "Thursday",
     "hashlib.sha256(b'').hexdigest()[:8]": "e3b0c442",
     "uuid.uuid4().version": 4,
-    "[str(inspect.signature(f)) for f in (dict.__init__, divmod, str.split, zlib.crc32)]": [
+    "[str(inspect.signature(f)) for f in (dict.__init__, divmod, bytes.split, zlib.crc32)]": [
         "(self, /, *args, **kwargs)",
         "(x, y, /)",
         "(self, /, sep=None, maxsplit=-1)",
