@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["requests", "httpx"]
+# dependencies = ["requests==2.34.2", "httpx==0.29.0"]
 # [tool.hermit]
 # capabilities = ["http_get"]
 # allowed_domains = ["http://127.0.0.1:9"]

@@ -1,5 +1,5 @@
 # /// script
-# dependencies = ["sympy", "networkx", "pint"]
+# dependencies = ["sympy==1.14.0", "networkx==3.7", "pint==0.26.2", "platformdirs==4.16.0"]
 # [tool.hermit]
 # capabilities = []
 # ///
