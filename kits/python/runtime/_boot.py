@@ -19,6 +19,7 @@ def prepare():
     """Return the script's parts, for main.c to run."""
     os.chdir(HOME)
     os.environ["HOME"] = "/tmp"  # libraries look for their settings there, and fail if there is none
+    os.getuid = os.geteuid = os.getgid = os.getegid = lambda: 1000  # WASI has no users, and libraries ask
     # The library's finder is made already. All other code is imported from source, which a reader can see.
     sys.path[:] = [HOME, "/lib", f"{HOME}/site"]
     library_hook = sys.path_hooks[-1]

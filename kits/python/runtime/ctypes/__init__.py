@@ -29,6 +29,14 @@ def _combined(*types, **options):
     return _named("type")
 
 
+def sizeof(kind):
+    """Libraries work out the limits of numbers from this."""
+    for size, names in _SIZES.items():
+        if getattr(kind, "__name__", "").removeprefix("c_") in names.split():
+            return size
+    raise OSError(C_EXTENSIONS)
+
+
 def __getattr__(name):
     # What only Windows has is how libraries tell that they are there.
     if name.lower().startswith(("win", "ole")):
@@ -38,8 +46,13 @@ def __getattr__(name):
 
 POINTER = ARRAY = CFUNCTYPE = PYFUNCTYPE = _combined
 _Pointer, _SimpleCData, _CFuncPtr = map(_named, ("Pointer", "SimpleCData", "CFuncPtr"))
-_TYPES = "bool byte char char_p double float int long longlong short size_t ssize_t ubyte uint ulong"
-_TYPES += " ulonglong ushort void_p wchar wchar_p int8 int16 int32 int64 uint8 uint16 uint32 uint64"
+_SIZES = {
+    1: "bool byte ubyte char int8 uint8",
+    2: "short ushort int16 uint16",
+    4: "int uint long ulong float size_t ssize_t void_p char_p wchar wchar_p int32 uint32",
+    8: "longlong ulonglong double int64 uint64",
+}
+_TYPES = " ".join(_SIZES.values())
 _OTHERS = "ARRAY ArgumentError Array CDLL CFUNCTYPE POINTER Structure Union addressof byref cast cdll"
 _OTHERS += " create_string_buffer memmove pointer py_object pythonapi sizeof string_at"
 __all__ = [*(f"c_{name}" for name in _TYPES.split()), *_OTHERS.split()]
