@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -160,8 +161,9 @@ def test_an_async_tool_is_awaited(in_a_loop):
     async def main():
         return await asyncio.sleep(0, ask())
 
-    with scripted([call("double", n=2), "Done."]) as wearer:
-        assert (asyncio.run(main()) if in_a_loop else ask()) == "Done."
+    # In a thread, as Playwright may have left a loop running in this one.
+    with scripted([call("double", n=2), "Done."]) as wearer, ThreadPoolExecutor() as pool:
+        assert pool.submit(lambda: asyncio.run(main()) if in_a_loop else ask()).result() == "Done."
     assert wearer.results == ["[2, 2]"]
 
 
