@@ -12,6 +12,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 STATUS = "run-view header [role=status]"
 OUTPUT = "output-view .output"
+PATIENCE = 300  # Seconds. A test may boot Pyodide twice while CI runs other steps on the same cores.
 _CALL = """const [name, text, done] = arguments;
 import("./wearer.js").then((wearer) => wearer[name](...JSON.parse(text)))
   .then((value) => done(JSON.stringify(value)), (error) => done(JSON.stringify(String(error))));"""
@@ -20,7 +21,7 @@ import("./wearer.js").then((wearer) => wearer[name](...JSON.parse(text)))
 class Tab:
     def __init__(self, driver, site):
         self.driver, self.site = driver, site
-        driver.set_script_timeout(120)
+        driver.set_script_timeout(PATIENCE)
         driver.set_window_size(1280, 1300)
 
     def preset(self, **settings):
@@ -40,7 +41,8 @@ class Tab:
 
     def until(self, condition):
         try:
-            return WebDriverWait(self.driver, 120, 0.2, [WebDriverException]).until(lambda _: condition())
+            wait = WebDriverWait(self.driver, PATIENCE, 0.2, [WebDriverException])
+            return wait.until(lambda _: condition())
         except TimeoutException as error:
             raise AssertionError(f"Gave up waiting. The page says:\n{self.text('body')}") from error
 
