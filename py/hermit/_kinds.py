@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from hermit._document import Document
 from hermit._values import as_text, from_json, plain
 
 TYPE_CHECKING = False
@@ -27,6 +28,7 @@ class Kind:
 
     def __init__(self, schema: Json, convert: Callable[[Any], Any], optional: bool = False) -> None:
         self.schema, self.convert, self.optional = schema, convert, optional
+        self.is_text = schema == {"type": "string"}  # before any description is added
 
     def read(self, value: object, name: str) -> Any:
         try:
@@ -71,6 +73,8 @@ def kind_of(hint: Any, scope: Json, within: tuple[type, ...] = ()) -> Kind:
 
     while isinstance(hint := getattr(hint, "__forward_arg__", hint), str):
         hint = eval(hint, scope)  # as under `from __future__ import annotations`
+    if type(hint).__name__ == "TypeAliasType":  # type Tone = …
+        return inner(hint.__value__)
     origin, args = getattr(hint, "__origin__", hint), getattr(hint, "__args__", ())
     if hasattr(hint, "__metadata__"):  # Annotated[int, "what it means"]
         kind = inner(origin)
@@ -80,7 +84,8 @@ def kind_of(hint: Any, scope: Json, within: tuple[type, ...] = ()) -> Kind:
     if str(origin) == "typing.Union" or isinstance(hint, type(int | str)):
         return _union([inner(arg) for arg in args if arg is not type(None)], type(None) in args)
     if str(origin) == "typing.Literal" or hasattr(hint, "__members__"):
-        return _choice(list(args or hint))
+        choice = _choice([each for each in args or hint if each is not None])
+        return _union([choice], True) if None in args else choice
     if origin is list:
         return _list(*(inner(arg) for arg in args or [object]))
     if origin is tuple:
@@ -95,6 +100,10 @@ def kind_of(hint: Any, scope: Json, within: tuple[type, ...] = ()) -> Kind:
         return Kind({"type": _TYPES[hint]}, lambda value: _scalar(hint, value))
     if hint is object or str(hint) == "typing.Any":
         return Kind({}, lambda value: value)
+    if hint is Document:
+        text = {"type": "string"}
+        schema = {"type": "object", "format": "document", "properties": {"name": text, "text": text}}
+        return Kind(schema | {"required": ["text"]}, _document)
     if written := _WRITTEN.get(f"{getattr(hint, '__module__', '')}.{getattr(hint, '__name__', '')}"):
         return Kind(dict(written), lambda value: _from_text(hint, value))
     if hasattr(hint, "model_validate_json"):
@@ -156,6 +165,13 @@ def _inlined(schema: Any, definitions: Json, within: tuple[str, ...] = ()) -> An
         raise TypeError(f"{name} holds itself, and many models take no such schema")
     beside = {key: each for key, each in schema.items() if key != "$ref"}
     return _inlined(definitions[name] | beside, definitions, (*within, name))
+
+
+def _document(value: object) -> Document:
+    members = value if isinstance(value, dict) else {"text": value}
+    if not isinstance(text := members.get("text"), str):
+        raise ValueError
+    return Document(as_text(members.get("name") or "document"), text)
 
 
 def _from_text(wanted: Any, value: object) -> object:
@@ -255,4 +271,6 @@ def _union(options: list[Kind], optional: bool) -> Kind:
         raise ValueError
 
     schemas = [option.schema for option in options]
-    return Kind(schemas[0] if len(schemas) == 1 else {"anyOf": schemas}, convert, optional)
+    union = Kind(schemas[0] if len(schemas) == 1 else {"anyOf": schemas}, convert, optional)
+    union.is_text = all(option.is_text for option in options)
+    return union

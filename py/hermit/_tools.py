@@ -15,21 +15,18 @@ if TYPE_CHECKING:
 
 class Tool:
     def __init__(self, function: Callable[..., object]) -> None:
-        inner: Any = function
-        while hasattr(inner, "__wrapped__"):
-            inner = inner.__wrapped__
+        inner = unwrapped(function)
         if not hasattr(inner, "__code__") or not inner.__name__.isidentifier():
             raise TypeError(f"A tool is a function or method written with def. Wrap {function!r} in one.")
         code, first = inner.__code__, 1 if hasattr(function, "__self__") else 0
         if code.co_posonlyargcount > first:
             raise TypeError(f"{inner.__name__} cannot be a tool with `/`. Wrap it in a plain def.")
-        names = code.co_varnames[: code.co_argcount]
-        defaults = [*names[len(names) - len(inner.__defaults__ or ()) :], *(inner.__kwdefaults__ or ())]
+        names, defaults = parameters_of(inner)
 
         self.name: str = inner.__name__
         self.function = function
         kinds = {}
-        for name in code.co_varnames[first : code.co_argcount + code.co_kwonlyargcount]:
+        for name in names[first:]:
             try:
                 kinds[name] = kind_of(inner.__annotations__.get(name, object), inner.__globals__)
             except (NameError, TypeError) as error:
@@ -42,6 +39,20 @@ class Tool:
         }
 
 
+def unwrapped(function: Any) -> Any:
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    return function
+
+
+def parameters_of(function: Any) -> tuple[tuple[str, ...], dict[str, object]]:
+    """Their names, and the defaults of those that have one."""
+    code = function.__code__
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    from_last = zip(reversed(names[: code.co_argcount]), reversed(function.__defaults__ or ()), strict=False)
+    return names, dict(from_last) | (function.__kwdefaults__ or {})
+
+
 def result_of(tools: dict[str, Tool], name: str, args: object) -> str:
     """A mistake is a result too: the model can read it and try again."""
     if name not in tools:
@@ -52,7 +63,7 @@ def result_of(tools: dict[str, Tool], name: str, args: object) -> str:
         return _failure(name, error)
     try:
         result: Any = tools[name].function(**values)
-        return as_text(_awaited(result) if hasattr(result, "cr_code") else result)
+        return as_text(awaited(result) if hasattr(result, "cr_code") else result)
     except Exception as error:
         outcome, trace = _failure(name, error), error.__traceback__
         while trace and trace.tb_frame.f_globals.get("__name__", "").startswith(("hermit.", "asyncio.")):
@@ -67,7 +78,7 @@ def _failure(name: str, error: Exception) -> str:
     return f"Error: {outcome}"
 
 
-def _awaited(work: Coroutine[Any, Any, object], loops: str = "asyncio") -> object:
+def awaited(work: Coroutine[Any, Any, object], loops: str = "asyncio") -> object:
     """The packer cannot follow a computed import, so asyncio is there only if the script needs it."""
     try:
         asyncio = __import__(loops)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -27,10 +28,10 @@ def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(plain(value), ensure_ascii=False)
 
 
-def plain(value: Any) -> Any:
-    """The nearest thing that JSON can hold."""
+def plain(value: Any, other: Callable[[Any], object] = str) -> Any:
+    """The nearest thing that JSON can hold. `other` is for what has none, such as a date."""
     if hasattr(type(value), "__members__"):
-        return plain(value.value)
+        return plain(value.value, other)
     if value is None or isinstance(value, str | int) or (isinstance(value, float) and value - value == 0):
         return value
     if isinstance(value, bytes | bytearray):
@@ -38,18 +39,18 @@ def plain(value: Any) -> Any:
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json")
     if hasattr(value, "_asdict"):
-        return plain(value._asdict())
+        return plain(value._asdict(), other)
     if hasattr(value, "__dataclass_fields__"):
-        return {name: plain(getattr(value, name)) for name in value.__dataclass_fields__}
+        return {name: plain(getattr(value, name), other) for name in value.__dataclass_fields__}
     if hasattr(value, "keys"):
-        return {as_text(plain(key)): plain(item) for key, item in dict(value).items()}
+        return {as_text(plain(key)): plain(item, other) for key, item in dict(value).items()}
     if isinstance(value, set | frozenset):
-        return sorted(map(plain, value), key=as_text)
+        return sorted((plain(item, other) for item in value), key=as_text)
     if isinstance(value, list | tuple | range | type({}.keys()) | type({}.values())) or hasattr(
         value, "__next__"
     ):
-        return [plain(item) for item in value]
-    return str(value)
+        return [plain(item, other) for item in value]
+    return other(value)
 
 
 def utf8(text: str) -> bytes:

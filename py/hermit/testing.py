@@ -2,26 +2,29 @@
 
 import io
 import json
-import runpy
 import sys
+from base64 import b64decode
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import chdir, closing, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
-from hermit import BUFFER_BYTES
+from hermit import BUFFER_BYTES, Document, _person, ask
+from hermit._values import plain
 from wearer.core.imports.query import Query
 from wearer.inputs.datasets import Source
 from wearer.inputs.datasets.load import load
 from wearer.models.conversation import Called
 from wearer.models.protocol import read_request
+from wearer.native.documents import read_document
 
 __all__ = ["OutOfReplies", "Wearer", "call", "scripted"]
 
 Rows = Mapping[str, Sequence[Mapping[str, object]]]
+Answers = Iterable[str | None] | Callable[[str], str | None]
 
 
 class OutOfReplies(BaseException):
@@ -36,24 +39,42 @@ def call(tool: str, /, **args: object) -> str:
 class Wearer:
     """Answers the hermit, and keeps what it was asked."""
 
-    def __init__(self, model: Callable[[str], str], pages: Mapping[str, str], data: Query | None) -> None:
+    def __init__(
+        self,
+        model: Callable[[str], str],
+        person: Callable[[str], str | None],
+        pages: Mapping[str, str],
+        tables: Query | None,
+    ) -> None:
         self.prompts: list[str] = []
         self.urls: list[str] = []
         self.queries: list[str] = []
         self.results: list[str] = []  # of tools, as the model last saw them
-        self._model, self._pages, self._data = model, pages, data
+        self.questions: list[str] = []
+        self.progress: list[str] = []
+        self.files: dict[str, bytes] = {}
+        self.data: Any = None  # what @hermit.main returned, as JSON has it
+        self._model, self._person, self._pages, self._tables = model, person, pages, tables
 
-    def run(self, script: str | Path, *args: str) -> str:
+    def run(self, script: str | Path, *args: str, inputs: Mapping[str, object] | None = None) -> str:
         """Runs a script as `__main__`, in its own folder, and returns what it printed."""
-        path = Path(script).resolve()
+        path, afterwards = Path(script).resolve(), list[Callable[[], None]]()
+        if inputs is not None:
+            args = (json.dumps(plain(inputs, _as_input)), *args)
+        main = ModuleType("__main__")
+        main.__file__ = str(path)
         with (
+            _module("__main__", main),
+            patch.object(sys.modules["_hermit"], "afterwards", afterwards, create=True),
             chdir(path.parent),
             patch.object(sys, "argv", [path.name, *args]),
             patch.object(sys, "path", [str(path.parent), *sys.path]),
             redirect_stdout(io.StringIO()) as printed,
         ):
             try:
-                runpy.run_path(str(path), run_name="__main__")
+                exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(main))
+                for function in afterwards:
+                    function()
             except SystemExit as ended:
                 if ended.code:
                     raise
@@ -71,41 +92,84 @@ class Wearer:
 
     def query(self, sql: str) -> str:
         self.queries.append(sql)
-        if self._data is None:
+        if self._tables is None:
             return json.dumps({"error": "not granted: the wearer has attached no data"})
-        return self._data.answer(sql).reply
+        return self._tables.answer(sql).reply
+
+    def _mark(self, kind: str, value: Any) -> None:
+        if kind == "ask":
+            self.questions.append(value["text"])
+        elif kind == "progress":
+            self.progress.append(value["text"])
+        elif kind == "file":
+            self.files[value["name"]] = (
+                value["text"].encode() if "text" in value else b64decode(value["base64"])
+            )
+        else:
+            self.data = value
+
+    def _typed_line(self) -> str:
+        answer = self._person(self.questions[-1])
+        return "" if answer is None else f"{answer}\n"
 
 
 @contextmanager
 def scripted(
     model: Iterable[str] | Callable[[str], str] = (),
     *,
+    answers: Answers = (),
     pages: Mapping[str, str] | None = None,
     rows: Rows | None = None,
 ) -> Iterator[Wearer]:
-    """`model` gives its replies in order, `pages` a body for each URL, and `rows` the rows of each table."""
+    """`model` gives its replies in order, and `answers` the person's, where None is no answer.
+
+    `pages` gives a body for each URL, and `rows` the rows of each table.
+    """
     dataset = load([_table(name, each) for name, each in (rows or {}).items()], lambda done, total: None)
-    data = Query(dataset, BUFFER_BYTES) if rows else None
-    wearer = Wearer(model if callable(model) else _in_order(model), pages or {}, data)
+    wearer = Wearer(
+        _in_order(model, "The model has no reply left. Add one for this request"),
+        _in_order(answers, "The person has no answer left. Add one to `answers` for this question"),
+        pages or {},
+        Query(dataset, BUFFER_BYTES) if rows else None,
+    )
     imports = {name: partial(_in_bytes, getattr(wearer, name)) for name in ("infer", "http_get", "query")}
-    outer: Any = sys.modules.get("_hermit")
-    sys.modules["_hermit"] = SimpleNamespace(**imports)  # type: ignore[assignment]
+    with (
+        closing(dataset.connection),
+        _module("_hermit", SimpleNamespace(**imports)),
+        patch.multiple(_person, mark=wearer._mark, typed_line=wearer._typed_line),
+        patch("builtins.input", lambda prompt="": ask(prompt)),
+    ):
+        yield wearer
+
+
+@contextmanager
+def _module(name: str, module: Any) -> Iterator[None]:
+    outer: Any = sys.modules.get(name)
+    sys.modules[name] = module
     try:
-        with closing(dataset.connection):
-            yield wearer
+        yield
     finally:
-        sys.modules["_hermit"] = outer  # None makes the import fail, as it did before
+        sys.modules[name] = outer  # None makes the import fail, as it did before
 
 
-def _in_order(replies: Iterable[str]) -> Callable[[str], str]:
+def _in_order(replies: Iterable[str | None] | Callable[[str], Any], advice: str) -> Callable[[str], Any]:
+    if callable(replies):
+        return replies
     left = iter([replies] if isinstance(replies, str) else replies)
 
-    def model(prompt: str) -> str:
-        if (reply := next(left, None)) is None:
-            raise OutOfReplies(f"The model has no reply left. Add one for this request: {prompt[-500:]}")
-        return reply
+    def reply(request: str) -> str | None:
+        try:
+            return next(left)
+        except StopIteration:
+            raise OutOfReplies(f"{advice}: {request[-500:]}") from None
 
-    return model
+    return reply
+
+
+def _as_input(value: object) -> object:
+    if isinstance(value, Path):
+        value = Document(value.name, read_document(value)["text"])
+    return vars(value) if isinstance(value, Document) else str(value)
 
 
 def _table(name: str, rows: Sequence[Mapping[str, object]]) -> Source:

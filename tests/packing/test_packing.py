@@ -151,7 +151,7 @@ def test_a_fault_in_the_code_is_reported_with_its_line(tmp_path, body, expected)
         "import os\nos.chdir('/tmp')\nopen('a.txt', 'w')",
         "import asyncio\nasyncio.to_thread(print)",
         "import socket\nEXPECTED = socket.timeout",
-        "from urllib.request import Request, urlopen\nurlopen(Request(input(), data=b'{}'))",
+        "from urllib.request import Request, urlopen\nurlopen(Request('https://example.org', data=b'{}'))",
     ],
 )
 def test_what_the_runtime_allows_is_no_fault(tmp_path, body):

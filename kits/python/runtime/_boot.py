@@ -9,7 +9,7 @@ import sys
 from _frozen_importlib_external import FileFinder, SourceFileLoader
 
 import _opening
-from _limits import PROCESSES, THREADS, refusing
+from _limits import PROCESSES, QUESTIONS, THREADS, refusing
 
 HOME = "/hermit"
 SCRIPT = "agent.py"
@@ -30,6 +30,7 @@ def prepare():
     sys.stdout.reconfigure(line_buffering=True)
     sys.excepthook = report
     builtins.exit = builtins.quit = _sitebuiltins.Quitter("exit", "end of input")
+    builtins.input = ask
     _thread.start_new_thread = _thread.start_joinable_thread = refusing(RuntimeError, THREADS)
     # functools then uses its Python version, so a cached function recurses as deep as any other.
     del _functools._lru_cache_wrapper
@@ -41,6 +42,14 @@ def prepare():
 
 def in_library(path):
     return f"{os.path.normpath(path)}/".startswith("/lib/")
+
+
+def ask(prompt="", /):
+    """input() is hermit.ask, which is packed wherever the card asks."""
+    if not os.path.isdir(f"{HOME}/hermit"):  # noqa: PTH112 (pathlib would slow every start)
+        print(f"hermit: {QUESTIONS}", file=sys.stderr)  # the script may catch the error, and end quietly
+        raise EOFError(QUESTIONS)
+    return __import__("hermit").ask(prompt)
 
 
 def report(kind, error, trace):

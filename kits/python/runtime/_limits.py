@@ -7,6 +7,7 @@ PROCESSES = "A hermit cannot start programs or processes. Do the work in Python,
 MAPPING = "A hermit cannot map files into memory. Read the file instead."
 C_EXTENSIONS = "A hermit cannot load C extensions. Use a pure-Python package."
 SCREEN = "A hermit has no screen or terminal. Use print() for output, and sys.argv for the task."
+QUESTIONS = "This hermit called input(), but its card does not ask. Add asks = true under [tool.hermit]."
 SYSTEM = "A hermit has no operating system to ask. Pass what it needs in its task, or in a data file."
 TOOLS = "A hermit has no tools for developers. Use them on the script with your own Python."
 

@@ -43,6 +43,7 @@ def parts(source, path):
     sys.__getattr__ = missing_from_sys
     os.urandom = staticmethod(sparing(os.urandom))  # which, like a built-in, is never bound
     atexit.register(release_globals, path.rpartition("/")[0])  # the first, so it runs last
+    _hermit.afterwards = []  # where @hermit.main leaves its function
     known = 0
     for code in opening:
         if len(sys.modules) >= known + MODULES_FOR_A_PAUSE and _hermit.asleep():
@@ -58,6 +59,8 @@ def parts(source, path):
         yield PAUSE
     read_arguments()
     yield rest
+    for function in _hermit.afterwards:
+        function()
 
 
 def compiled(source, path):

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from packaging.utils import canonicalize_name
 
+from wearer.core.ports import Json
 from wearer.packing.checks import Checks
 from wearer.packing.data_files import COMPILED, SITE, named_data
+from wearer.packing.entry import card_fields
 from wearer.packing.modules import Modules, lineage, module_of
 from wearer.packing.obstacles import Obstacles, Place
 from wearer.packing.problems import ScriptError
@@ -28,6 +30,7 @@ class Contents(NamedTuple):
     stdlib: list[str]
     files: dict[str, bytes]
     wheels: list[Wheel]  # those of which something is packed
+    card: Json  # the script's, and what its code adds
 
 
 def is_library(path: str) -> bool:
@@ -59,15 +62,18 @@ class Gathering:
             self._obstacles.require(inside[:1] or [name], Place(MAIN, script.block.line_of("modules", entry)))
             self._import(name, *inside)
         # The author's files come first, so that a fault is reported before whole packages are read.
-        own = self._follow(authors_only=True)
+        own = self._modules.scans(self._follow(authors_only=True))
         checks = Checks(self._runtime, script, project, self._files)
-        for path, scan in self._modules.scans(own):
+        for path, scan in own:
             checks.apply(path, scan.mentions)
+        card = script.card | card_fields(script, dict(own))
+        if card.get("asks"):
+            self._import("hermit")  # the runtime's input() calls it
         while self._waiting:
             self._follow(authors_only=False)
             self._import(*self._plugins(wheels))
         used = [wheel for wheel in wheels if self._take_data(wheel)]
-        return Contents(sorted(self._stdlib), dict(sorted(self._files.items())), used)
+        return Contents(sorted(self._stdlib), dict(sorted(self._files.items())), used, card)
 
     def _follow(self, authors_only: bool) -> list[str]:
         """Packs the files that wait, and those that they lead to. Gives their paths."""

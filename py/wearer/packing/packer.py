@@ -64,7 +64,7 @@ def pack(
     obstacles = Obstacles(runtime, modules, dependencies)
     contents = Gathering(runtime, modules, obstacles).run(script, project, wheels)
     shell = Shell(link(runtime, contents.stdlib, contents.files, script.card["required_capabilities"]))
-    card = {**script.card, "url": f"{script.card['id']}.wasm", "content_hash": shell.digest}
+    card = {**contents.card, "url": f"{script.card['id']}.wasm", "content_hash": shell.digest}
     speaks_json = "_bridge" in contents.stdlib or any(map(is_library, contents.files))
     if speaks_json and "infer" in card["required_capabilities"]:
         card.setdefault("interface", INTERFACE)

@@ -1,6 +1,7 @@
 """Reads what a Python file imports and uses, without running it.
 
-It imports nothing of ours, as a packer whose Python is older than the guest's runs this file in the guest.
+It and `signature` import nothing else of ours, as a packer whose Python is older than the guest's runs them
+in the guest.
 """
 
 import ast
@@ -8,7 +9,10 @@ import re
 import warnings
 from typing import Any, NamedTuple
 
+from wearer.packing.signature import Signature, bound_name, read_signature
+
 GUEST_SYNTAX = (3, 13)
+INPUT = "builtins.input"  # where a file has a variable of that name, only a call is taken to mean this
 _IMPORTERS = ("importlib.import_module", "__import__")
 _FINDERS = (
     "importlib.util.find_spec",
@@ -55,10 +59,12 @@ class Scan(NamedTuple):
     mentions: list[Mention]
     error: str = ""
     line: int = 0
+    signature: Signature | None = None  # of the function under @hermit.main
 
 
 def scan_from_json(fields: list[Any]) -> Scan:
-    return Scan([Mention(*each) for each in fields[0]], *fields[1:])
+    mentions, error, line, signature = fields
+    return Scan([Mention(*each) for each in mentions], error, line, signature and Signature(*signature))
 
 
 def scan(source: bytes, thorough: bool = True) -> Scan:
@@ -78,14 +84,16 @@ def scan(source: bytes, thorough: bool = True) -> Scan:
     unwanted = set() if thorough else {"use", "call", "read", "write", "send"}
     if thorough or not any(each.kind == "dynamic" for each in mentions):
         unwanted.add("text")
-    return Scan([each for each in mentions if each.kind not in unwanted])
+    signature = read_signature(tree, reader.dotted) if thorough else None
+    return Scan([each for each in mentions if each.kind not in unwanted], signature=signature)
 
 
 class _Reader:
     def __init__(self, tree: ast.Module, may_be_main: bool, expressions: bool) -> None:
         self._may_be_main, self._statements = may_be_main, len(tree.body)
         self._skipped = () if expressions else (ast.expr,)
-        self._names: dict[str, str] = {}
+        self._names = {"input": INPUT}
+        self._has_own_input = False
         found: list[tuple[ast.AST, bool, bool]] = []
         waiting: list[tuple[ast.AST, bool, bool]] = [(tree, False, False)]
         while waiting:  # not by recursion, whose limit differs from host to host
@@ -107,8 +115,10 @@ class _Reader:
                 self._names[each.asname or top] = each.name if each.asname else top
         elif isinstance(node, ast.ImportFrom) and not node.level:
             self._names |= {each.asname or each.name: f"{node.module}.{each.name}" for each in node.names}
+        elif bound_name(node) == "input":
+            self._has_own_input = True
 
-    def _dotted(self, node: ast.AST) -> str:
+    def dotted(self, node: ast.AST) -> str:
         """The full name of something that comes from an import, or of a built-in that matters here."""
         parts = []
         while isinstance(node, ast.Attribute):
@@ -126,7 +136,7 @@ class _Reader:
                 _asks_if_main(node.test) and not self._may_be_main
             ):
                 return [(child, False, False) for child in node.orelse]
-            by_platform = any(self._dotted(part).startswith(_PLATFORM_TESTS) for part in ast.walk(node.test))
+            by_platform = any(self.dotted(part).startswith(_PLATFORM_TESTS) for part in ast.walk(node.test))
             # Where the first branch only complains, and the second is most of the module, that one runs.
             complains = all(isinstance(each, ast.Expr | ast.Raise) for each in node.body)
             usual = node.orelse if complains and len(node.orelse) > self._statements else []
@@ -153,14 +163,14 @@ class _Reader:
         if isinstance(node, ast.ImportFrom):
             module = "." * node.level + (node.module or "")
             return [("from", f"{module}:{each.name}", False) for each in node.names]
-        if isinstance(node, ast.Attribute | ast.Name) and (name := self._dotted(node)):
-            return [("use", name, False)]
+        if isinstance(node, ast.Attribute | ast.Name) and (name := self.dotted(node)):
+            return [] if name == INPUT and self._has_own_input else [("use", name, False)]
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             name = node.value.partition(":")[0]
             return [("text", name, True)] if _MODULE_NAME.fullmatch(name) else []
         if not isinstance(node, ast.Call):
             return []
-        called, first = self._dotted(node.func), _text(node.args[:1])
+        called, first = self.dotted(node.func), _text(node.args[:1])
         if called in _IMPORTERS:
             return [("import", first, False) if first and first[0] != "." else ("dynamic", "", False)]
         if called in _FINDERS:

@@ -25,7 +25,9 @@ from wearer.packing.source import source_text
 MAIN = "agent.py"
 _TEXTS = ("id", "version", "world", "skill", "interface", "invocation", "example_task", "publisher", *LINKS)
 _LISTS = ("capabilities", "allowed_domains", "data", "modules")
-_KNOWN = (*_TEXTS, *_LISTS, "required_secrets", "buffer_bytes", "budget", "follow_ups")
+_FLAGS = ("follow_ups", "asks")
+_TABLES = ("inputs", "example_inputs")
+_KNOWN = (*_TEXTS, *_LISTS, *_FLAGS, *_TABLES, "required_secrets", "buffer_bytes", "budget")
 _WRITTEN_BY_PACKING = ("url", "content_hash")
 # tomllib's time and memory grow with the square of the number of a key's parts.
 _DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
@@ -175,8 +177,10 @@ def _fault(key: str, value: Any) -> str | None:
         return f"`{key}` must be text. Put it in quotes."
     if key in _LISTS and not _is_list_of(value, str):
         return f'`{key}` must be a list of texts, as in {key} = ["…"].'
-    if key == "follow_ups" and not isinstance(value, bool):
-        return "`follow_ups` must be true or false, without quotes."
+    if key in _FLAGS and not isinstance(value, bool):
+        return f"`{key}` must be true or false, without quotes."
+    if key in _TABLES and not isinstance(value, dict):
+        return f'`{key}` must be a table, as in {key} = {{ name = "…" }}.'
     if key == "capabilities" and (unknown := [each for each in value if each not in CAPABILITIES]):
         return f"There is no capability {quoted(unknown[0])}. Use {', '.join(CAPABILITIES)}."
     if key == "required_secrets" and not _is_list_of(value, dict):

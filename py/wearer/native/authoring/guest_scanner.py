@@ -13,20 +13,23 @@ from wearer.core.runs.run import Run
 from wearer.core.shells.shell import Shell
 from wearer.native.engine.runner import WasmtimeEngine
 from wearer.native.net.transport import HttpxTransport
-from wearer.packing import scanner
+from wearer.packing import scanner, signature
 from wearer.packing.packer import pack
 from wearer.packing.runtime import Runtime
 from wearer.packing.scanner import Scan, scan_from_json
 
 _PROGRAM = b"""
-import json, sys, scanner
+import json, sys
+from wearer.packing import scanner
 print(json.dumps([scanner.scan(bytes.fromhex(source), sys.argv[1] == 'True') for source in sys.argv[2:]]))
 """
 
 
 def scan_in_guest(runtime: Runtime, sources: Sequence[bytes], thorough: bool) -> list[Scan] | None:
     """None if the runtime could not finish, as on source that is nested too deeply for it."""
-    project = {"agent.py": _PROGRAM, "scanner.py": Path(scanner.__file__).read_bytes()}
+    project = {"agent.py": _PROGRAM, "wearer/__init__.py": b"", "wearer/packing/__init__.py": b""}
+    for module in (scanner, signature):
+        project[f"{module.__name__.replace('.', '/')}.py"] = Path(str(module.__file__)).read_bytes()
     shell, budget = Shell(pack(runtime, project).shell), Budget(output_mb=128)
     args = [str(thorough), *(source.hex() for source in sources)]
     journal = Journal.fresh(shell.own_card("scanning"), args, budget.memory_mb, [], [])

@@ -1,0 +1,33 @@
+"""What the author's code adds to the card: `inputs` from @hermit.main, and `asks`."""
+
+from collections.abc import Mapping
+
+from wearer.core.ports import Json
+from wearer.packing.problems import ScriptError
+from wearer.packing.scanner import INPUT, Scan
+from wearer.packing.script import MAIN, Script
+from wearer.packing.signature import DECORATOR
+
+_ASKERS = (INPUT, "hermit.ask")
+
+
+def card_fields(script: Script, scans: Mapping[str, Scan]) -> Json:
+    """`scans` are of the author's own files, by path."""
+    signature = scans[MAIN].signature
+    if signature and signature.error:
+        raise ScriptError(MAIN, signature.line, signature.error)
+    fields: Json = {}
+    for path, scan in scans.items():
+        for mention in scan.mentions:
+            if mention.name == DECORATOR and not (
+                signature and (path, mention.line) == (MAIN, signature.line)
+            ):
+                reason = "Write @hermit.main once, with no brackets, above a `def` at the script's top level."
+                raise ScriptError(path, mention.line, reason)
+            if mention.name in _ASKERS and "asks" not in script.card:
+                fields["asks"] = True
+    if signature and "inputs" in script.card:
+        raise script.block.error("inputs", "Packing writes `inputs` from @hermit.main. Remove this line.")
+    if signature and signature.inputs["properties"]:
+        fields["inputs"] = signature.inputs
+    return fields
