@@ -9,7 +9,9 @@ class Code(StrEnum):
 
     __repr__ = str.__repr__  # a printed result then reads as its JSON does
 
+    ANSWER_NEEDED = auto()
     APPROVAL_NEEDED = auto()
+    BAD_ANSWER = auto()
     BAD_BATCH = auto()
     BAD_BRAIN = auto()
     BAD_CARD = auto()
@@ -18,6 +20,7 @@ class Code(StrEnum):
     BAD_DOCUMENT = auto()
     BAD_FILE = auto()
     BAD_GRANT = auto()
+    BAD_INPUT = auto()
     BAD_LIMIT = auto()
     BAD_NOTE = auto()
     BAD_OPTION = auto()

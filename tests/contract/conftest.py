@@ -21,7 +21,13 @@ CALL = """async ([name, text]) => {
   if (name !== "wear") return JSON.stringify(await wearer[name](...args));
   const reasoning = [];
   const onEvent = (event) => event.private?.reasoning && reasoning.push(event.private.reasoning);
-  return JSON.stringify({ ...(await wearer.wear({ ...args[0], onEvent })), reasoning });
+  const { answers, ...options } = args[0];
+  const asked = [];
+  const ask = (question) => (asked.push(question), answers.shift() ?? null);
+  const result = await wearer.wear({ ...options, onEvent, ask: answers && ask });
+  const files = {};
+  for (const [name, file] of Object.entries(result.files)) files[name] = (await file.bytes()).toBase64();
+  return JSON.stringify({ ...result, files, reasoning, ...(answers && { asked }) });
 }"""
 
 

@@ -8,6 +8,8 @@ import type { TaskDocument, Watching, WearOptions } from "./types";
 /** Enough for a long PDF on a slow device. A person can cancel sooner. */
 const SECONDS = 600;
 
+const nameOf = (blob: Blob) => (blob instanceof File && blob.name) || "document";
+
 function tooSlow(name: string, seconds: number) {
   const next = "Save the part that you need as a smaller file, or paste its text.";
   return new WearerError("slow_document", `“${name}” was still not read after ${seconds} seconds. ${next}`);
@@ -21,7 +23,7 @@ export async function readDocument(
   if (!(blob instanceof Blob)) throw new TypeError("readDocument() takes a File or a Blob.");
   if (!(seconds > 0 && seconds <= 86_400))
     throw new TypeError("`seconds` must be over 0, and at most a day.");
-  const file = blob instanceof File && blob.name ? blob : new File([blob], "document");
+  const file = blob instanceof File && blob.name ? blob : new File([blob], nameOf(blob));
   const overrun = new AbortController();
   let timer: number | undefined;
   const startTimer = () => {
@@ -52,5 +54,24 @@ export async function taskText({ task, signal, onEvent }: WearOptions) {
   if (!(task instanceof Blob)) return { task };
   const { text, warnings } = await readDocument(task, { signal, onEvent });
   for (const message of warnings) onEvent?.({ type: "notice", message });
-  return { task: text, warnings };
+  return { task: text, warnings, documents: [{ name: nameOf(task), text }] };
+}
+
+/** With each file read as a document. Whatever else they hold is Python's to judge. */
+export async function readInputs({ inputs, signal, onEvent }: WearOptions) {
+  async function read(value: unknown): Promise<unknown> {
+    if (Array.isArray(value)) {
+      const each = [];
+      for (const item of value) each.push(await read(item));
+      return each;
+    }
+    // JSON would make null of it, which is "not given".
+    if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+    if (!(value instanceof Blob)) return value;
+    const { text, warnings } = await readDocument(value, { signal, onEvent });
+    for (const message of warnings) onEvent?.({ type: "notice", message });
+    return { name: nameOf(value), text, warnings };
+  }
+  if (typeof inputs !== "object" || !inputs || Array.isArray(inputs)) return inputs;
+  return Object.fromEntries((await read(Object.entries(inputs))) as [string, unknown][]);
 }

@@ -1,7 +1,9 @@
 /** Written by `python -m scripts.generate_types` from py/wearer/core/shapes. Change those, not this. */
 
 export type Code =
+  | "answer_needed"
   | "approval_needed"
+  | "bad_answer"
   | "bad_batch"
   | "bad_brain"
   | "bad_card"
@@ -10,6 +12,7 @@ export type Code =
   | "bad_document"
   | "bad_file"
   | "bad_grant"
+  | "bad_input"
   | "bad_limit"
   | "bad_note"
   | "bad_option"
@@ -125,7 +128,16 @@ export interface Document {
   warnings: string[];
 }
 
-export type Capability = "infer" | "http_get" | "query";
+export interface SavedFile {
+  /** A plain name on any system, and never a path. */
+  name: string;
+  type: FileType;
+  size: number;
+  base64: string;
+  table?: Rows;
+}
+
+export type StepKind = "infer" | "http_get" | "query" | "ask";
 
 /** What a run gets. Its host stores this with it, and one from an earlier release may lack any key. */
 export interface Terms {
@@ -155,6 +167,8 @@ export interface Parts {
   question: string;
   /** The notes that went with it, as the hermit got them. */
   notes: string;
+  /** Where `question` is the JSON of named inputs. */
+  inputs?: ShownInput[];
 }
 
 /** Stored beside a step, and no part of its proof. */
@@ -176,7 +190,7 @@ export interface Proof {
 
 export interface Step {
   n: number;
-  import: Capability;
+  import: StepKind;
   request: string;
   reply: string;
   by: string;
@@ -191,7 +205,7 @@ export type Stream = "stdout" | "stderr";
 
 export interface Call {
   n: number;
-  import: Capability;
+  import: StepKind;
   at: number;
   /** Only its beginning. */
   request: string;
@@ -254,9 +268,21 @@ export interface OutputEvent {
   text: string;
 }
 
+export interface ProgressEvent {
+  type: "progress";
+  /** The hermit's own words, on one line. */
+  text: string;
+}
+
+/** It takes the place of any earlier file of that name. */
+export interface FileEvent {
+  type: "file";
+  file: SavedFile;
+}
+
 export interface CallEvent {
   n: number;
-  import: Capability;
+  import: StepKind;
   at: number;
   /** Only its beginning. */
   request: string;
@@ -299,11 +325,79 @@ export type WearEvent =
   | StartingEvent
   | RunningEvent
   | OutputEvent
+  | ProgressEvent
+  | FileEvent
   | CallEvent
   | StepEvent
   | RetryEvent
   | ReplayedEvent
   | NoticeEvent;
+
+export type InputKind =
+  "text" | "number" | "integer" | "boolean" | "choice" | "date" | "document" | "documents" | "json";
+
+export interface InputField {
+  name: string;
+  title: string;
+  about: string;
+  /** "json" is any schema that has no field of its own. */
+  kind: InputKind;
+  required: boolean;
+  /** Null for none. */
+  default: unknown;
+  choices: unknown[];
+  minimum: number | null;
+  maximum: number | null;
+}
+
+export interface InputDocument {
+  name: string;
+  text: string;
+  warnings?: string[];
+}
+
+/** Both are by the input's name. */
+export interface InputsChecked {
+  problems: Record<string, string>;
+  /** What was given, as the hermit would get it. Documents are left out. */
+  read: Record<string, string>;
+}
+
+export interface ShownInput {
+  name: string;
+  /** The beginning of its value, or the names of its documents. */
+  text: string;
+  document: boolean;
+}
+
+/** `text` and `choices` are the hermit's own words. */
+export interface HermitQuestion {
+  text: string;
+  choices: string[];
+  step: number;
+  /** Why the last answer was refused, in our words. Empty at first. */
+  problem: string;
+}
+
+/** The beginning of a table. */
+export interface Rows {
+  columns: string[];
+  rows: string[][];
+  left_out: number;
+}
+
+export type FileType =
+  "image/png" | "image/jpeg" | "image/svg+xml" | "text/csv" | "text/plain" | "application/octet-stream";
+
+export interface HandedBack {
+  /** Without its marked lines. */
+  stderr: string;
+  files: SavedFile[];
+  /** Its result for programs, or null. */
+  data: unknown;
+}
+
+export type Capability = "infer" | "http_get" | "query";
 
 export type BudgetName = "seconds" | "memory_mb" | "infer_calls" | "http_calls" | "query_calls" | "output_mb";
 
@@ -321,6 +415,8 @@ export interface Card {
   allowed_domains: string[] | null;
   required_secrets: Record<string, string>[];
   buffer_bytes: number;
+  /** It may put questions to its wearer. */
+  asks?: boolean;
   [other: string]: unknown;
 }
 
@@ -381,6 +477,10 @@ export interface Sheet {
   /** The publisher's word, in a sentence. Empty if the card has none. */
   price?: string;
   takes_follow_ups: boolean;
+  takes_notes: boolean;
+  /** Empty for a hermit that takes one task. */
+  inputs: InputField[];
+  asks: boolean;
   example_dataset: string;
   recording: string;
   budget: BudgetAdvice;
@@ -665,6 +765,19 @@ export interface Replied {
   warning?: string;
 }
 
+export interface QuestionNeed {
+  text: string;
+  choices: string[];
+  step: number;
+  /** Why the last answer was refused, in our words. Empty at first. */
+  problem: string;
+  kind: "question";
+}
+
+export interface Answered {
+  text: string;
+}
+
 export interface ProbeNeed {
   kind: "probe";
   url: string;
@@ -794,6 +907,7 @@ export type Need =
   | ApprovalNeed
   | RememberedNeed
   | ReplyNeed
+  | QuestionNeed
   | ProbeNeed
   | FetchNeed
   | XhrNeed
@@ -960,6 +1074,10 @@ export interface RunOptions {
   follow?: Proof;
   task?: string;
   args?: string[];
+  /** By name, for a card that has `inputs`. */
+  inputs?: Record<string, unknown>;
+  /** Those that the first argument was read from. */
+  documents?: InputDocument[];
   secrets?: Secret[];
   /** By import or host. What is granted and not named is allowed. */
   approvals?: Record<string, Mode>;
@@ -1018,6 +1136,8 @@ export interface Outcome {
   error: Problem | null;
   /** A reply that may not be whole. The hermit gets it only if it is accepted. */
   held?: Step;
+  /** What a paused run waits to have answered. */
+  question?: HermitQuestion;
 }
 
 export interface Start {
@@ -1030,7 +1150,7 @@ export interface Start {
   secret_hosts: string[];
   /** Set on a run that was rewound from another. */
   origin: Rewound | null;
-  /** What it was given from earlier runs. Only in format 2. */
+  /** What it was given from earlier runs. Not in format 1. */
   given?: Citation[];
   hash: string;
 }
@@ -1111,7 +1231,7 @@ export interface Entered {
 }
 
 export interface Exchange {
-  capability: Capability;
+  capability: StepKind;
   /** The card's. */
   interface: string;
   request: string;
@@ -1231,6 +1351,10 @@ export interface RunInput {
   follow?: Proof;
   task?: string;
   args?: string[];
+  /** By name, for a card that has `inputs`. */
+  inputs?: Record<string, unknown>;
+  /** Those that the first argument was read from. */
+  documents?: InputDocument[];
   secrets?: Secret[];
   /** By import or host. What is granted and not named is allowed. */
   approvals?: Record<string, Mode>;
@@ -1345,6 +1469,16 @@ export interface StartInput {
   start: Start;
 }
 
+export interface InputsInput {
+  card: Record<string, unknown>;
+  inputs: Record<string, unknown>;
+}
+
+export interface StderrInput {
+  /** As a proof's end has it. */
+  stderr: string;
+}
+
 export interface StepsInput {
   steps: Step[];
 }
@@ -1388,9 +1522,12 @@ export interface Ending {
   error: Problem | null;
   /** A reply that may not be whole. The hermit gets it only if it is accepted. */
   held?: Step;
+  /** What a paused run waits to have answered. */
+  question?: HermitQuestion;
   end: End | null;
   fingerprint: string;
   warnings: string[];
+  data: unknown;
 }
 
 export interface ReplayEnding {
@@ -1399,9 +1536,12 @@ export interface ReplayEnding {
   error: Problem | null;
   /** A reply that may not be whole. The hermit gets it only if it is accepted. */
   held?: Step;
+  /** What a paused run waits to have answered. */
+  question?: HermitQuestion;
   end: End | null;
   fingerprint: string;
   warnings: string[];
+  data: unknown;
   verdict: Verdict;
 }
 
@@ -1432,6 +1572,8 @@ export interface Operations {
   claim: { input: HermitInput; result: Claim };
   exportable: { input: HermitInput; result: Bundle };
   parts: { input: StartInput; result: Parts };
+  check_inputs: { input: InputsInput; result: InputsChecked };
+  handed_back: { input: StderrInput; result: HandedBack };
   warnings: { input: StepsInput; result: string[] };
   keep_note: { input: KeepNoteInput; result: Note };
   notes: { input: NotesInput; result: Note[] };
@@ -1600,9 +1742,15 @@ export interface Result {
   error: Problem | null;
   /** A reply that may not be whole. The hermit gets it only if it is accepted. */
   held?: Step;
+  /** What a paused run waits to have answered. */
+  question?: HermitQuestion;
+  /** Without its marked lines. */
+  stderr: string;
+  files: SavedFile[];
+  /** Its result for programs, or null. */
+  data: unknown;
   warnings: string[];
   stdout: string;
-  stderr: string;
   proof: Proof | null;
 }
 
@@ -1630,13 +1778,6 @@ export interface Download {
 }
 
 export type FieldKind = "text" | "integer" | "number" | "choice" | "any" | "object" | "list" | "pairs";
-
-/** The beginning of a table. */
-export interface Rows {
-  columns: string[];
-  rows: string[][];
-  left_out: number;
-}
 
 export interface Piece {
   title: string;
@@ -1667,6 +1808,7 @@ export interface Answers {
   approval: Decided | Failure;
   remembered: Remembered;
   reply: Replied | Failure;
+  question: Answered | Failure;
   probe: Probed;
   fetch: Fetched | Failure;
   xhr: Fetched | Failure;

@@ -19,6 +19,8 @@ export type {
   Field,
   FileReading,
   Found,
+  HermitQuestion,
+  InputField,
   Mode,
   Note,
   PackProblem,
@@ -35,7 +37,7 @@ export type {
   Question,
   RememberedGrant,
   ReplyForm,
-  Result,
+  SavedFile,
   Secret,
   SecretNeed,
   Sheet,
@@ -44,6 +46,7 @@ export type {
   Start,
   Status,
   Step,
+  StepKind,
   Table,
   TableReading,
   Terms,
@@ -52,6 +55,10 @@ export type {
 } from "./shapes";
 
 export type Budget = Required<shapes.Budget>;
+
+export interface Result extends Omit<shapes.Result, "files"> {
+  files: Record<string, File>;
+}
 
 export interface BrainFunction {
   (request: string, more: shapes.Prompt & { signal?: AbortSignal }): Promise<string | shapes.Replied>;
@@ -100,7 +107,7 @@ export interface PaymentQuestion extends shapes.Purchase {
   wallets: Wallet[];
 }
 
-export interface WearOptions extends Naming, Omit<shapes.RunOptions, "task" | "notes"> {
+export interface WearOptions extends Naming, Omit<shapes.RunOptions, "task" | "notes" | "documents"> {
   /** A file is read as a document. */
   task?: string | Blob;
   /** Their text goes after the task. A flagged one is refused. */
@@ -108,6 +115,11 @@ export interface WearOptions extends Naming, Omit<shapes.RunOptions, "task" | "n
   brain?: Brain;
   grants?: shapes.HostGrants & { query?: File[] };
   approve?: (question: shapes.Question) => shapes.Decision | boolean | Promise<shapes.Decision | boolean>;
+  /** Answers a hermit's question. Null pauses the run. */
+  ask?: (
+    question: shapes.HermitQuestion,
+    more: { signal?: AbortSignal },
+  ) => string | null | Promise<string | null>;
   pay?: shapes.Pay | null;
   /** Gives the wallet to pay with, true for the first one, or false to decline. */
   approvePayment?: (question: PaymentQuestion) => Wallet | boolean | Promise<Wallet | boolean>;
@@ -158,7 +170,7 @@ export interface RunSummary
 
 export interface KeptRun
   extends Pick<RunSummary, "status" | "terms" | "parts" | "follows" | "listed">,
-    Omit<shapes.Result, "status"> {
+    Omit<shapes.Result, "status" | "files" | "data"> {
   proof: shapes.Proof;
   private: shapes.PrivateNotes[];
 }
@@ -185,5 +197,5 @@ export interface Mounted
 }
 
 export interface Tool extends shapes.ToolDeclaration {
-  call(input: string | { task: string }, overrides?: WearOptions): Promise<shapes.Result>;
+  call(input: string | { task: string }, overrides?: WearOptions): Promise<Result>;
 }

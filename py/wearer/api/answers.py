@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from inspect import iscoroutinefunction
 from typing import Any, cast
 
+from wearer.api import results
 from wearer.core.shapes.needs import (
+    Answered,
     ApprovalNeed,
     Decided,
     Decision,
@@ -14,6 +16,7 @@ from wearer.core.shapes.needs import (
     Message,
     NeedJson,
     Question,
+    QuestionNeed,
     Replied,
     ReplyNeed,
 )
@@ -21,6 +24,7 @@ from wearer.errors import Paused, WrongCall
 
 Brain = Callable[[str], str]
 Approve = Callable[[Question], Decision | bool]
+Ask = Callable[[results.Question], str | None]  # None pauses the run
 
 
 class ReadsRequests(ABC):
@@ -38,6 +42,7 @@ class ReadsRequests(ABC):
 class Answers:
     brain: Brain | None
     approve: Approve | None
+    ask: Ask | None = None
 
     def __post_init__(self) -> None:
         for name, function in vars(self).items():
@@ -45,6 +50,8 @@ class Answers:
 
     def __call__(self, need: NeedJson, /) -> Any:
         try:
+            if need["kind"] == "question":
+                return self._answer(need)
             return self._reply(need) if need["kind"] == "reply" else self._decide(cast(ApprovalNeed, need))
         except Paused:
             raise  # the function chose its own code
@@ -60,6 +67,12 @@ class Answers:
         if not isinstance(text, str):
             raise TypeError(f"the function returned {type(text).__name__}, and must return str")
         return {"text": text}
+
+    def _answer(self, need: QuestionNeed) -> Answered | Failure:
+        answer: object = self.ask(results.Question.of(need)) if self.ask else None
+        if isinstance(answer, bool) or not isinstance(answer, str | int | float | None):
+            raise TypeError(f"`ask` returned {type(answer).__name__}, and must return str")
+        return {"failure": ""} if answer is None else {"text": str(answer)}
 
     def _decide(self, need: ApprovalNeed) -> Decided:
         if self.approve is None:

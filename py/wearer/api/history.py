@@ -1,9 +1,13 @@
 """The history: the runs kept under WEARER_HOME."""
 
+from dataclasses import replace
+
 from wearer.api.results import Result, RunSummary, as_error
 from wearer.core.notes.flags import resting_on
 from wearer.core.runs.export import exportable
+from wearer.core.runs.handover import handed_back
 from wearer.core.runs.proof import read_proof
+from wearer.core.runs.run import Outcome
 from wearer.core.shapes.notes import Note
 from wearer.core.shapes.records import Bundle
 from wearer.native.store.history import Store
@@ -37,11 +41,11 @@ def open_run(run: str) -> Result:
     with Store() as store:
         stored = store.read(run)
     (stdout, stderr), proof, warnings = stored.output, stored.proof, stored.warnings
-    if stored.outcome is None:
-        return Result("unfinished", None, stdout, stderr, None, proof, run, warnings)
-    return Result.of(
-        {**stored.outcome, "stdout": stdout, "stderr": stderr, "warnings": warnings, "proof": proof}, run
+    outcome = stored.outcome or Outcome("stopped").to_json()
+    result = Result.of(
+        {**outcome, **handed_back(stderr), "stdout": stdout, "warnings": warnings, "proof": proof}, run
     )
+    return result if stored.outcome else replace(result, status="unfinished")
 
 
 def export_run(run: str, *, evidence: bool = False) -> Bundle:

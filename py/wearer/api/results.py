@@ -1,9 +1,11 @@
 """What the API's functions return."""
 
+import base64
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from wearer.core.ports import Json
+from wearer.core.shapes.forms import HermitQuestion
 from wearer.core.shapes.records import Lacking, Proof, ResultJson, Step
 from wearer.errors import Code, Problem, Status
 
@@ -18,6 +20,27 @@ class Error(dict[str, str]):
     @property
     def message(self) -> str:
         return self["message"]
+
+
+class Question(str):
+    """A hermit's question, in its own words. `problem` is ours, and says why the last answer was refused."""
+
+    choices: list[str]
+    step: int
+    problem: str
+
+    @classmethod
+    def of(cls, asked: HermitQuestion) -> "Question":
+        question = cls(asked["text"])
+        question.choices, question.step, question.problem = asked["choices"], asked["step"], asked["problem"]
+        return question
+
+    @property
+    def text(self) -> str:
+        return str(self)
+
+    def to_json(self) -> HermitQuestion:
+        return {"text": self.text, "choices": self.choices, "step": self.step, "problem": self.problem}
 
 
 def as_error(problem: Problem | None) -> Error | None:
@@ -35,19 +58,37 @@ class Result:
     run: str | None = None  # its id in the history
     warnings: list[str] = field(default_factory=list, hash=False)
     held: Step | None = field(default=None, repr=False)  # a reply that may not be whole, for `accept`
+    data: Any = field(default=None, hash=False)
+    files: dict[str, bytes] = field(default_factory=dict, repr=False, hash=False)
+    question: Question | None = None  # that a paused run waits to have answered
 
     @classmethod
     def of(cls, ended: ResultJson, run: str | None = None) -> "Result":
-        output = ended["stdout"], ended["stderr"]
-        error, proof, warnings = as_error(ended["error"]), ended["proof"], ended["warnings"]
         return cls(
-            ended["status"], ended["exit_code"], *output, error, proof, run, warnings, ended.get("held")
+            status=ended["status"],
+            exit_code=ended["exit_code"],
+            stdout=ended["stdout"],
+            stderr=ended["stderr"],
+            error=as_error(ended["error"]),
+            proof=ended["proof"],
+            run=run,
+            warnings=ended["warnings"],
+            held=ended.get("held"),
+            data=ended["data"],
+            files={file["name"]: base64.b64decode(file["base64"]) for file in ended["files"]},
+            question=Question.of(ended["question"]) if "question" in ended else None,
         )
 
     def to_json(self) -> Json:
-        """All but the proof, which can be large. Of a held step, only its number and reply."""
-        held = {"held": {"n": self.held["n"], "reply": self.held["reply"]}} if self.held else {}
-        return {name: value for name, value in vars(self).items() if name not in ("proof", "held")} | held
+        """Without the proof and the files' bytes, which can be large, and with little of a held step."""
+        where_present = {
+            "held": self.held and {"n": self.held["n"], "reply": self.held["reply"]},
+            "data": self.data,
+            "files": {name: {"size": len(data)} for name, data in self.files.items()} or None,
+            "question": None if self.question is None else self.question.to_json(),
+        }
+        always = {name: value for name, value in vars(self).items() if name not in ("proof", *where_present)}
+        return always | {name: value for name, value in where_present.items() if value is not None}
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Running a hermit, and checking a run."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from wearer.api.answers import Answers, Approve, Brain, require_function
+from wearer.api.answers import Answers, Approve, Ask, Brain, require_function
 from wearer.api.options import Grants, checked_signal, data_files, listed, request_from
 from wearer.api.results import Result, Verdict
 from wearer.core.runs.request import picked, read_args
@@ -20,7 +20,7 @@ from wearer.errors import WearerError, WrongCall
 from wearer.native import verification
 from wearer.native.caller import Caller
 from wearer.native.data_files import preview
-from wearer.native.documents import DocumentFile, read_task
+from wearer.native.documents import DocumentFile, TaskFiles, read_inputs, read_task
 from wearer.native.resolve.names import CardName, File, read_name
 from wearer.native.session import Session
 from wearer.native.store.history import Store
@@ -35,6 +35,8 @@ def wear(
     card: CardName | None = None,
     task: str | None = None,
     *,
+    inputs: Mapping[str, object] | None = None,
+    ask: Ask | None = None,
     task_file: DocumentFile | Sequence[DocumentFile] | None = None,
     args: Sequence[str] | None = None,
     notes: Sequence[NoteName] | NoteName | None = None,
@@ -60,10 +62,10 @@ def wear(
 ) -> Result:
     """Verifies a hermit and runs it. Returns for every outcome, and raises TypeError on a wrong call.
 
-    `brain`, `approve` and `on_event` are called on this thread. Setting `signal` stops the run.
+    `brain`, `ask`, `approve` and `on_event` are called on this thread. Setting `signal` stops the run.
     """
     require_function(on_event, "on_event")
-    answers = Answers(brain if callable(brain) else None, approve)
+    answers = Answers(brain if callable(brain) else None, approve, ask)
     caller = Caller(on_event or unheard, answers, checked_signal(signal))
     name, words = read_name(card, index, shell, hash), read_args({"task": task, "args": listed(args)})
     record = None
@@ -71,10 +73,12 @@ def wear(
         store = session.store
         try:
             record = None if resume is None else read_record(resume, store)
-            documents, warnings = ([], []) if task_file is None else read_task(task_file, caller.listener)
+            files = TaskFiles() if task_file is None else read_task(task_file, caller.listener)
             request = request_from(
-                args=[*documents, *words],
-                warnings=warnings,
+                args=[*files.args, *words],
+                inputs=read_inputs(inputs, caller.listener),
+                documents=files.documents,
+                warnings=files.warnings,
                 notes=named_notes(store, notes) if notes else None,
                 follow=None if follow is None else read_record(follow, store).proof,
                 brain=brain,

@@ -28,6 +28,8 @@ from wearer.core.ports import Need, Ports
 from wearer.core.runs.citations import parts_of
 from wearer.core.runs.evidence import runs_behind, to_bundle
 from wearer.core.runs.export import exportable
+from wearer.core.runs.handover import handed_back
+from wearer.core.runs.inputs import checked
 from wearer.core.runs.journal import Journal
 from wearer.core.runs.request import Request, read_request, read_task
 from wearer.core.runs.run import Outcome, Run
@@ -109,6 +111,8 @@ class Service:
             "claim": self.op_claim,
             "exportable": self.op_exportable,
             "parts": lambda given: parts_of(given["start"]),
+            "check_inputs": lambda given: checked(read_card(given["card"]).inputs, given["inputs"]),
+            "handed_back": lambda given: handed_back(given["stderr"]),
             "warnings": lambda given: run_warnings(given["steps"]),
             "keep_note": self.op_keep_note,
             "notes": self.op_notes,
@@ -179,12 +183,12 @@ class Service:
 
     def op_terms(self, given: op.RunInput) -> TermsJson:
         """A form shows these before it has a model."""
-        request = _request(given)
+        request = replace(_request(given), is_draft=True)
         lacks_model = isinstance(request.brain, WearerError)
         return self._terms(given, replace(request, brain=None) if lacks_model else request).to_json()
 
     def op_prepare(self, given: op.RunInput) -> None:
-        terms = self._terms(given, _request(given))
+        terms = self._terms(given, replace(_request(given), is_draft=True))
         terms.shell.compiled(self._ports.engine, terms.budget.memory_mb)
         if terms.data:
             self._files.load(self._files.sources(terms.data, given["files"]))
@@ -215,6 +219,7 @@ class Service:
                     "end": None,
                     "fingerprint": "",
                     "warnings": [],
+                    "data": None,
                     "verdict": failed_verdict(error),
                 }
         outcome = self._run.advance()
@@ -334,4 +339,10 @@ def _earlier(journal: Journal, stored: op.Stored | None) -> Earlier:
 
 def _ending(run: Run, outcome: Outcome) -> op.Ending:
     end, fingerprint = run.journal.end, run.journal.fingerprint
-    return {**outcome.to_json(), "end": end, "fingerprint": fingerprint, "warnings": run.warnings}
+    return {
+        **outcome.to_json(),
+        "end": end,
+        "fingerprint": fingerprint,
+        "warnings": run.warnings,
+        "data": run.output.handover.data,
+    }

@@ -79,9 +79,13 @@ class Session:
             if not connection.watchdog.guest_ended:
                 self._dataset = None  # it may yet be queried
             # Read once, as a guest that waits on the network may yet get its reply.
-            proof, stdout, stderr = run.journal.proof(), run.output.text("stdout"), run.output.text("stderr")
-            self._save(proof, outcome, (stdout, stderr))
-        return {**outcome, "stdout": stdout, "stderr": stderr, "warnings": run.warnings, "proof": proof}
+            proof, stdout, handed = (
+                run.journal.proof(),
+                run.output.text("stdout"),
+                run.output.handover.to_json(),
+            )
+            self._save(proof, outcome, (stdout, run.output.text("stderr")))
+        return {**outcome, **handed, "stdout": stdout, "warnings": run.warnings, "proof": proof}
 
     def _load(self, files: Sequence[Source]) -> Dataset:
         self._dataset = load_data(files)

@@ -11,6 +11,7 @@ import { decide } from "./approval";
 import type { Caller } from "./caller";
 import { fetchFor } from "./fetch";
 import { probe } from "./probe";
+import { answer } from "./question";
 import { think } from "./reply";
 import { provideShell, relayShell } from "./shell";
 
@@ -32,6 +33,7 @@ const MEETING: { [K in Kind]: (need: PageNeed<K>, caller: Caller, walls: Walls) 
   payment: async (need, caller) => (await wallet()).agree(need, caller),
   probe: ({ url }, _, walls) => probe(url, walls),
   proof: async (_, { proof }) => ({ attachment: proof as Blob }),
+  question: ({ kind: _, ...question }, caller) => answer(question, caller),
   relay: (need, caller) => (need.pin ? relayShell(need, caller) : relay(need, caller.signal)),
   remembered: async () => ({ grants: rememberedGrants() }),
   reply: (need, { brain, signal }) => think(brain as BrainFunction, need, signal),

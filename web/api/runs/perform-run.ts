@@ -1,6 +1,6 @@
 /** Gives Python a caller's options for a run, with what this browser remembers. */
 
-import { taskText } from "../documents";
+import { readInputs, taskText } from "../documents";
 import { describeFiles } from "../files";
 import type { Caller } from "../needs/caller";
 import { named, perform } from "../perform";
@@ -19,14 +19,19 @@ export async function performRun<K extends "terms" | "prepare" | "run">(operatio
   const proof = asked.resume == null ? undefined : proofFile(asked.resume);
   const earlier = resumedProof(asked);
   const caller: Caller = { ...(proof ? asked : await throughRoster(asked, roster)), proof };
-  const { task, warnings = caller.warnings } =
-    operation === "run" ? await taskText(caller) : { task: undefined };
+  const {
+    task,
+    documents,
+    warnings = caller.warnings,
+  } = operation === "run" ? await taskText(caller) : { task: undefined };
   const { args, brain, budget, secrets, grants, approvals, rewind, reading, follow, accept } = caller;
   // `wear` has looked them up, and preparing needs none.
   const notes = operation === "run" ? (caller.notes as Note[] | undefined) : undefined;
   const given: RunInput = {
     ...named(caller),
     ...{ task, args, budget, secrets, approvals, rewind, reading, notes, follow, accept, warnings },
+    documents,
+    inputs: operation === "run" ? await readInputs(caller) : undefined,
     private: caller.private,
     stored: earlier ? await storedWith(earlier).catch(() => undefined) : undefined,
     brain:

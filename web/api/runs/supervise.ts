@@ -2,9 +2,10 @@
 
 import { isWebKit } from "../browser";
 import { problemOf, WearerError } from "../errors";
-import type { Ending, Outcome, Result, WearEvent } from "../shapes";
-import type { WearOptions } from "../types";
+import type { Ending, Outcome, WearEvent } from "../shapes";
+import type { Result, WearOptions } from "../types";
 import { requireFeatures } from "../worker/runtime";
+import { filesByName } from "./saved-files";
 import type { Transcript } from "./transcript";
 import { warningsOf } from "./warnings";
 import { Watchdog } from "./watchdog";
@@ -35,13 +36,20 @@ export async function supervise(
         return approve(question);
       }),
   };
-  const resulting = ({ status, exit_code, error, held }: Outcome, warnings: string[]): Result => ({
+  const resulting = (
+    { status, exit_code, error, held, question }: Outcome,
+    warnings: string[],
+    data: unknown = null,
+  ): Result => ({
     status,
     exit_code,
     error,
     ...(held && { held }),
+    ...(question && { question }),
     warnings,
     ...transcript.output,
+    data,
+    files: filesByName(transcript.files.values()),
     proof: transcript.proof,
   });
   try {
@@ -50,7 +58,7 @@ export async function supervise(
     const ending = await work(supervised);
     if (transcript.proof)
       Object.assign(transcript.proof, { end: ending.end, fingerprint: ending.fingerprint });
-    return { result: resulting(ending, ending.warnings) };
+    return { result: resulting(ending, ending.warnings, ending.data) };
   } catch (failure) {
     if (!(failure instanceof WearerError)) throw failure;
     if (supervised.signal?.aborted && watchdog.computing && isWebKit())

@@ -1,6 +1,6 @@
 /** Collects what a worker reports, so that a run's record outlives a worker that was ended. */
 
-import type { OutputEvent, PrivateNotes, Proof, Step, WearEvent } from "../shapes";
+import type { OutputEvent, PrivateNotes, Proof, SavedFile, Step, WearEvent } from "../shapes";
 
 const OUTPUT_BATCH_MS = 30;
 
@@ -10,6 +10,7 @@ export class Transcript {
   proof: Proof | null = null;
   givenWarnings: string[] = [];
   readonly privateNotes: PrivateNotes[] = [];
+  readonly files = new Map<string, SavedFile>();
   private readonly steps: Step[] = [];
   private lastCall = 0;
   private batch: OutputEvent[] = [];
@@ -19,6 +20,7 @@ export class Transcript {
 
   add(event: WearEvent) {
     if (event.type === "output") return this.addOutput(event);
+    if (event.type === "file") this.files.set(event.file.name, event.file);
     if ("private" in event && event.private) this.privateNotes.push(event.private);
     // Earlier steps count only once they have all arrived, so that a Stop cannot leave half of them.
     if (event.type === "earlier") return void this.steps.push(event.step);

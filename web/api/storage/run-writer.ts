@@ -1,8 +1,8 @@
 /** Stores a run while it happens. This is all that a run knows of storage. */
 
 import { randomId } from "../crypto";
-import type { PrivateNotes, Proof, Result, StartEvent, WearEvent } from "../shapes";
-import type { WearOptions } from "../types";
+import type { PrivateNotes, Proof, StartEvent, WearEvent } from "../shapes";
+import type { Result, WearOptions } from "../types";
 import { announce } from "./changes";
 import { database, type RunRecord, storageTrouble } from "./database";
 import { keepShell } from "./run-shells";

@@ -1,14 +1,6 @@
 import "../ui/copy-button";
 import { html, LitElement, nothing } from "lit";
-import {
-  BY_EDIT,
-  BY_HAND,
-  type Capability,
-  DENIED,
-  type Explained,
-  NOT_GRANTED,
-  type Step,
-} from "../../wearer";
+import { BY_EDIT, BY_HAND, DENIED, type Explained, NOT_GRANTED, type Step } from "../../wearer";
 import { keepButton } from "../notes/notes-door";
 import { bytes, clockTime, count, duration, visible } from "../ui/format";
 import { loadReplyForm } from "../ui/on-first-use";
@@ -18,7 +10,12 @@ import { edits, hasUnsentEdit, mayBeJson, toggleEdit } from "./replies";
 import type { Run } from "./run";
 import { explain, newInRequest, piece } from "./step-words";
 
-export const VERBS: Record<Capability, string> = { infer: "Think", http_get: "Fetch", query: "Query" };
+export const VERBS: Record<Step["import"], string> = {
+  infer: "Think",
+  http_get: "Fetch",
+  query: "Query",
+  ask: "Ask",
+};
 
 /** A word or two on how the step came out, and its tone. */
 function mark({ notes, allowed, by }: Step): [string, string] | undefined {

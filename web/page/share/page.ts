@@ -1,13 +1,14 @@
 /** A result as one HTML file. It runs and requests nothing, and holds its proof as data. */
 
-import { type Capability, PROOF_ELEMENT, type Proof, SITE, type Step } from "../../wearer";
+import { PROOF_ELEMENT, type Proof, SITE, type Step } from "../../wearer";
 import { WARNINGS_TITLE } from "../run/answer-warnings";
 import { clipped, count, visible } from "../ui/format";
 import { renderMarkdown } from "../ui/markdown";
 
 const MOST_MARKDOWN = 200_000;
 const LONGEST_PART = 20_000; // of a request or a reply, as the proof below has the whole
-const DID: Record<Capability, string> = {
+const DID: Record<Step["import"], string> = {
+  ask: "Asked its wearer",
   infer: "Asked the model",
   http_get: "Fetched a page",
   query: "Queried the data",

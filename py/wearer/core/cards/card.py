@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 from urllib.parse import urljoin
 
+from wearer.core.cards.inputs import is_one_text, read_fields
 from wearer.core.cards.prose import buffer_sizes
 from wearer.core.ports import Json
+from wearer.core.shapes.forms import InputField
 from wearer.core.shapes.hermits import CardJson
 from wearer.core.text import as_text, parse_json
 from wearer.errors import Code, Refused, quoted
@@ -20,7 +22,7 @@ LINKS = ("example_dataset", "recording")  # files beside the shell that a card m
 _PROSE = ("version", "world", "skill", "interface", "invocation")
 EARLIER_SHELLS = "earlier_shells"
 _READ = {"id", *_PROSE, "url", "content_hash", "required_capabilities", "budget"}
-_READ |= {"allowed_domains", "required_secrets", "buffer_bytes"}
+_READ |= {"allowed_domains", "required_secrets", "buffer_bytes", "asks"}
 # An id names a folder. One that ended like a file's name would be looked up as that file.
 _SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}(?<!\.json)(?<!\.wasm)(?<!\.)", re.IGNORECASE | re.A)
 _WRAPPERS = ("functions", "cards", "items", "results", "data", "function", "card")
@@ -41,6 +43,7 @@ class Card:
     domains: tuple[str, ...] | None = None  # None: the card does not say, or not readably
     secrets: tuple[dict[str, str], ...] = ()
     buffer_bytes: int = DEFAULT_BUFFER
+    asks: bool = False
     budget: Any = None
     extras: Json = field(default_factory=dict)
 
@@ -49,8 +52,17 @@ class Card:
         return self._resolved(self.url)
 
     @property
+    def inputs(self) -> list[InputField]:
+        return read_fields(self.extras.get("inputs"))
+
+    @property
+    def takes_notes(self) -> bool:
+        """What a run cites stands in its first argument as plain text, which leaves no room for others."""
+        return not self.inputs or is_one_text(self.inputs)
+
+    @property
     def takes_follow_ups(self) -> bool:
-        return self.extras.get("follow_ups") is not False
+        return self.takes_notes and self.extras.get("follow_ups") is not False
 
     def link(self, key: str) -> str:
         """The web address under one of LINKS, or nothing."""
@@ -72,7 +84,7 @@ class Card:
 
     def essentials(self) -> CardJson:
         """A valid card without floats or this computer's paths, which is what a proof keeps."""
-        return {
+        card: CardJson = {
             "id": self.id,
             "version": self.version,
             "world": self.world,
@@ -86,6 +98,7 @@ class Card:
             "required_secrets": list(self.secrets),
             "buffer_bytes": self.buffer_bytes,
         }
+        return {**card, "asks": True} if self.asks else card
 
     def to_json(self) -> CardJson:
         return cast(CardJson, {**self.extras, **self.essentials(), "budget": self.budget})
@@ -152,6 +165,7 @@ def read_card(row: Mapping[str, Any], source: str = "") -> Card:
         domains=_names(domains),
         secrets=_secrets(fields.get("required_secrets")),
         buffer_bytes=_buffer_bytes(card_id, fields),
+        asks=fields.get("asks") is True,
         budget=fields.get("budget"),
         extras={key: value for key, value in row.items() if key.lower() not in _READ},
         **{key: as_text(fields.get(key)) for key in _PROSE},

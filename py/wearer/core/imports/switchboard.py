@@ -8,7 +8,7 @@ from wearer.core.imports import Answer
 from wearer.core.imports.http_get import HttpGet
 from wearer.core.policy.approvals import DENIED, Approvals
 from wearer.core.policy.grants import Host, covering
-from wearer.core.shapes.hermits import Capability
+from wearer.core.shapes.hermits import Capability, StepKind
 from wearer.core.shapes.needs import Ask
 from wearer.core.shapes.records import NOT_GRANTED
 from wearer.core.urls import BadUrl, parse_url
@@ -16,14 +16,19 @@ from wearer.errors import Code, Paused
 
 
 class Switchboard:
-    def __init__(self, approvals: Approvals, ask: Ask, http_get: HttpGet) -> None:
+    def __init__(
+        self, approvals: Approvals, ask: Ask, http_get: HttpGet, question: Callable[[str], Answer]
+    ) -> None:
         self.infer: Callable[[str], Answer] | None = None
         self.query: Callable[[str], Answer] | None = None
         self._approvals = approvals
         self._ask = ask
         self._http_get = http_get
+        self._question = question
 
-    def answer(self, capability: Capability, request: str) -> Answer:
+    def answer(self, capability: StepKind, request: str) -> Answer:
+        if capability == "ask":
+            return self._question(request)
         if capability == "http_get":
             return self._fetch(request)
         answer = self.infer if capability == "infer" else self.query

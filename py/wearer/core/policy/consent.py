@@ -42,6 +42,9 @@ def describe(card: Card, shell: Shell) -> Sheet:
         "wants_secret_as_text": wanted_as_text
         or asks_for_secret_as_text(f"{card.invocation}\n{card.interface}"[:20_000]),
         "takes_follow_ups": card.takes_follow_ups,
+        "takes_notes": card.takes_notes,
+        "inputs": card.inputs,
+        "asks": card.asks,
         "example_dataset": card.link("example_dataset"),
         "recording": card.link("recording"),
         "budget": {"defaults": Budget().to_json(), "suggested": suggestions(card.budget), "ranges": RANGES},

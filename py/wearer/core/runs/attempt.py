@@ -9,7 +9,9 @@ from wearer.core.cards.card import MAX_BUFFER
 from wearer.core.ports import HALT, DirectOutput, Engine, Guest, HostFunction, Need
 from wearer.core.runs.launch import Launch
 from wearer.core.runs.output import Output
-from wearer.core.shapes.hermits import Capability
+from wearer.core.runs.stdin import Stdin
+from wearer.core.shapes.events import Stream
+from wearer.core.shapes.hermits import Capability, StepKind
 from wearer.core.shapes.records import Start, Step
 from wearer.core.shells.shell import Shell
 from wearer.core.text import encode, megabytes
@@ -23,18 +25,20 @@ class Attempt:
     def __init__(
         self,
         start: Start,
-        exchange: Callable[[Capability, str], Step],
+        exchange: Callable[[StepKind, str], Step],
         wait: Callable[[int], None],
         output: Output,
         launch: Launch,
     ) -> None:
         """`exchange` turns a capability's name and a request into a journal step."""
+        self._stdin = Stdin(partial(self._reply, "ask")) if start["card"].get("asks") else None
         self.process = Process(
             argv=[encode(arg) for arg in (PROGRAM_NAME, *start["args"])],
             clock=Clock(start["started_ms"]),
             entropy=Entropy(bytes.fromhex(start["seed"])),
-            write=cast(Callable[[str, bytes], None], output.write),
+            write=cast(Callable[[str, bytes], None], self._write if self._stdin else output.write),
             wait=wait,
+            read=self._read if self._stdin else None,
         )
         self.under_way = False
         self._memory_mb = start["memory_mb"]
@@ -64,8 +68,9 @@ class Attempt:
     def _import(self, module: str, name: str, signature: str) -> HostFunction:
         if module == wasi.MODULE:
             direct = self._direct(self._output) if name == "fd_write" else None
-            answer = self._guarded(wasi.bound(name, self.process))
-            return HostFunction(module, name, signature, answer, direct=direct)
+            answer = wasi.bound(name, self.process)
+            waiting = self._guarded(answer, Need) if name == "fd_read" and self._stdin else None
+            return HostFunction(module, name, signature, self._guarded(answer), waiting, direct)
         call = partial(self._call, cast(Capability, name))
         return HostFunction(module, name, signature, self._guarded(call), self._guarded(call, Need))
 
@@ -99,8 +104,19 @@ class Attempt:
                 Code.REQUEST_TOO_LARGE,
                 f"The hermit's {capability} request is over {megabytes(MAX_BUFFER)}. Give it a smaller task.",
             )
-        step = self._exchange(capability, memory.read(at, length).decode(errors="replace"))
-        self.process.clock.elapsed_ns += step["ms"] * 1_000_000
-        reply = encode(step["reply"])
+        reply = encode(self._reply(capability, memory.read(at, length).decode(errors="replace")))
         memory.write(at, reply)
         return len(reply)
+
+    def _reply(self, kind: StepKind, request: str) -> str:
+        step = self._exchange(kind, request)
+        self.process.clock.elapsed_ns += step["ms"] * 1_000_000
+        return step["reply"]
+
+    def _write(self, stream: Stream, data: bytes) -> None:
+        self._output.write(stream, data)
+        if self._stdin and stream == "stderr":
+            self._stdin.hear(data)
+
+    def _read(self, most: int) -> bytes:
+        return self._stdin.read(most, self._output.printed) if self._stdin else b""

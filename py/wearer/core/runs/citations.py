@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import cast
 
+from wearer.core.runs.inputs import shown_inputs
 from wearer.core.runs.journal import Journal
 from wearer.core.shapes.records import BY_EDIT, Citation, CitedNote, Excerpt, Followed, Parts, Start
 from wearer.core.steps.contents import answer_in
@@ -62,7 +63,8 @@ def parts_of(start: Start) -> Parts:
     notes = notes_text([each for each in start.get("given", []) if each["kind"] == "note"])
     own = first.removesuffix(notes).removesuffix("\n\n") if notes else first
     carried, _, question = own.rpartition(_NEWEST) if _is_follow_up(own) else ("", "", own)
-    return {"carried": carried, "question": "\n".join([question, *others]), "notes": notes}
+    parts: Parts = {"carried": carried, "question": "\n".join([question, *others]), "notes": notes}
+    return {**parts, "inputs": inputs} if (inputs := shown_inputs(start["args"])) else parts
 
 
 def notes_text(notes: Sequence[Excerpt]) -> str:

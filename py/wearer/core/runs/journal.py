@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
 from wearer.core.cards.card import Card
 from wearer.core.ports import now_ms
@@ -24,7 +24,7 @@ from wearer.core.shapes.records import (
 )
 from wearer.errors import Code, Failed
 
-FORMAT = 2  # the newest
+FORMAT = 3  # the newest
 MAX_EVIDENCE = 100  # earlier runs in a bundle
 MAX_PROOF = 1 << 30
 _LONGEST_ESCAPE = len("\\u0000")
@@ -43,9 +43,9 @@ def first_link(format_number: int) -> str:
     return f"hermit-run/{format_number}"
 
 
-def format_of(start: Mapping[str, object]) -> int:
+def format_of(start: Mapping[str, Any]) -> int:
     """The oldest that can hold the run, so that older wearers verify all that they can."""
-    return 2 if "given" in start else 1
+    return 3 if start["card"].get("asks") else 2 if "given" in start else 1
 
 
 def with_evidence(proof: Proof, evidence: list[Proof]) -> Bundle:

@@ -4,7 +4,8 @@ import codecs
 from collections.abc import Callable
 
 from wearer.core.policy.budget import Budget
-from wearer.core.shapes.events import Stream
+from wearer.core.runs.handover import Handover
+from wearer.core.shapes.events import Listener, Stream, unheard
 
 _Decoder = codecs.getincrementaldecoder("utf-8")
 
@@ -18,11 +19,19 @@ class _Stream:
 
 
 class Output:
-    def __init__(self, budget: Budget, pass_on: Callable[[Stream, str], None]) -> None:
+    def __init__(
+        self, budget: Budget, pass_on: Callable[[Stream, str], None], emit: Listener = unheard
+    ) -> None:
+        self.handover = Handover(emit)
         self._budget = budget
         self._room = int(budget.output_mb * (1 << 20))
         self._pass_on = pass_on
         self._streams: dict[Stream, _Stream] = {"stdout": _Stream(), "stderr": _Stream()}
+
+    @property
+    def printed(self) -> int:
+        """The bytes of stdout that this attempt has written."""
+        return self._streams["stdout"].position
 
     def rewind(self) -> None:
         for stream in self._streams.values():
@@ -55,12 +64,13 @@ class Output:
 
     def finish(self) -> None:
         for name, stream in self._streams.items():
-            self._add(name, stream.decoder.decode(b"", final=True))
+            self._add(name, stream.decoder.decode(b"", final=True), final=True)
 
     def text(self, name: Stream) -> str:
+        """With its marked lines."""
         return "".join(self._streams[name].pieces)
 
-    def _add(self, name: Stream, text: str) -> None:
-        if text:
-            self._streams[name].pieces.append(text)
-            self._pass_on(name, text)
+    def _add(self, name: Stream, text: str, final: bool = False) -> None:
+        self._streams[name].pieces.append(text)
+        if shown := self.handover.take(text, final) if name == "stderr" else text:
+            self._pass_on(name, shown)

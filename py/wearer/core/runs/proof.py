@@ -8,7 +8,7 @@ from wearer.core.cards.card import Card, read_card
 from wearer.core.nesting import TooDeep, value_is_too_deep
 from wearer.core.policy.budget import RANGES
 from wearer.core.runs import citations
-from wearer.core.runs.journal import FORMAT, MAX_EVIDENCE, MAX_PROOF, Journal, first_link, link
+from wearer.core.runs.journal import FORMAT, MAX_EVIDENCE, MAX_PROOF, Journal, first_link, format_of, link
 from wearer.core.runs.shared import is_link, unwrapped
 from wearer.core.shells.signatures import CAPABILITIES
 from wearer.core.text import encode, parse_json
@@ -163,7 +163,7 @@ def read_proof(proof: object) -> tuple[Card, Journal]:
     """In a bundle, each earlier run is read too, and held against what is cited from it."""
     if value_is_too_deep(proof):
         raise _too_deep()
-    if not (isinstance(proof, dict) and proof.get("format") == 2 and "evidence" in proof):
+    if not (isinstance(proof, dict) and proof.get("format") in (2, 3) and "evidence" in proof):
         return _read_run(proof)
     card, journal = _read_run({key: value for key, value in proof.items() if key != "evidence"})
     if not isinstance(proof["evidence"], list) or len(proof["evidence"]) > MAX_EVIDENCE:
@@ -204,13 +204,16 @@ def _read_run(proof: object) -> tuple[Card, Journal]:
         )
     if misfit := _misfit(proof, _PROOF):
         raise Broken("The top level", misfit)
-    start = _START if proof["format"] == 1 else {**_START, "given": _given}
+    asks = proof["format"] == 3
+    cites = proof["format"] == 2 or (asks and isinstance(proof["start"], dict) and "given" in proof["start"])
+    start = {**_START, "given": _given} if cites else _START
+    each_step = {**_STEP, "import": lambda value: value in (*CAPABILITIES, "ask")} if asks else _STEP
     head = _linked(first_link(proof["format"]), proof["start"], start, "The start")
     card = read_card(proof["start"]["card"])
-    if card.essentials() != proof["start"]["card"]:
+    if card.essentials() != proof["start"]["card"] or format_of(proof["start"]) != proof["format"]:
         raise Broken("The card", "is not as a wearer writes it")
     for n, step in enumerate(proof["steps"], 1):
-        head = _linked(head, step, _STEP, f"Step {n}", n)
+        head = _linked(head, step, each_step, f"Step {n}", n)
         if step["n"] != n or len(encode(step["reply"])) > card.buffer_bytes:
             raise Broken(f"Step {n}", "is misnumbered, or has a reply too long for the hermit", n)
     if proof["end"] is not None:

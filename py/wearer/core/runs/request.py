@@ -1,16 +1,20 @@
 """What a caller asks for. Every way in reads its options here, once, and passes on only the result."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wearer.core.runs import citations
+from wearer.core.runs.inputs import input_warnings
 from wearer.core.runs.journal import Journal
 from wearer.core.runs.proof import is_citation, read_proof
 from wearer.core.runs.settings import Attached, Settings, read_settings
 from wearer.core.runs.warnings import inherited, run_warnings
+from wearer.core.shapes.forms import InputDocument
 from wearer.core.shapes.options import Rewind
 from wearer.core.shapes.records import Citation, CitedNote, Step
+from wearer.core.text import parse_json
 from wearer.errors import Code, Refused, WearerError, WrongCall, quoted
 from wearer.models.choice import BrainChoice, read_brain
 
@@ -22,6 +26,8 @@ class Task(NamedTuple):
     warnings: Sequence[str] = ()  # about a document or an earlier run that went into them
     given: Sequence[Citation] = ()
     followed: Journal | None = None
+    inputs: Mapping[str, Any] | None = None  # `merge` makes an argument of them, as it has the card
+    documents: Sequence[InputDocument] = ()  # that the first argument was read from
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class Request:
     settings: Settings = field(default_factory=Settings)
     rewind: Rewind | None = None
     accept: Step | None = None
+    is_draft: bool = False  # its terms are wanted before it has its inputs
 
 
 def read_request(options: Mapping[str, Any], data: Sequence[Attached] | None = None) -> Request:
@@ -48,8 +55,11 @@ def read_request(options: Mapping[str, Any], data: Sequence[Attached] | None = N
 def read_task(options: Mapping[str, Any]) -> Task:
     args, notes, follow = read_args(options), picked(options.get("notes")), options.get("follow")
     warnings = _texts(options.get("warnings"), "`warnings` must be a list of texts.")
+    inputs = _inputs(options.get("inputs"))
+    warnings += input_warnings(inputs)
     if not notes and follow is None:
-        return Task(args, warnings)
+        return Task(args, warnings, inputs=inputs, documents=options.get("documents") or ())
+    args = [*args, *(each for each in inputs.values() if isinstance(each, str))]
     question, given, followed = "".join(args[:1]), list[Citation](), None
     if follow is not None:
         _, followed = read_proof(follow)
@@ -65,7 +75,7 @@ def read_task(options: Mapping[str, Any]) -> Task:
     if len(given) + len(notes) > citations.MAX_CITATIONS:
         raise Refused(Code.BAD_NOTE, f"A task can cite {citations.MAX_CITATIONS} notes and runs. Pick fewer.")
     whole = "\n\n".join(filter(None, [question, citations.notes_text(notes)]))
-    return Task([whole, *args[1:]], warnings, [*given, *notes], followed)
+    return Task([whole, *args[1:]], warnings, [*given, *notes], followed, inputs)
 
 
 def read_args(options: Mapping[str, Any]) -> list[str]:
@@ -73,6 +83,17 @@ def read_args(options: Mapping[str, Any]) -> list[str]:
     if task is not None and args is not None:
         raise WrongCall("Pass `task` or `args`, not both.")
     return _texts(args if task is None else [task], "`task` must be text, and `args` a list of texts.")
+
+
+def _inputs(given: object) -> dict[str, Any]:
+    try:
+        if isinstance(given, dict | None):
+            return dict(parse_json(json.dumps(given or {})))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise WrongCall(
+            f"`inputs` must hold texts, numbers, booleans, dates and documents: {error}."
+        ) from None
+    raise WrongCall("`inputs` must give each value by its name.")
 
 
 def _texts(given: object, otherwise: str) -> list[str]:

@@ -10,16 +10,18 @@ from dataclasses import dataclass
 from time import monotonic
 
 from wearer.core.imports import Answer
+from wearer.core.imports.questions import Unanswered
 from wearer.core.policy.budget import Budget, out_of_memory
 from wearer.core.ports import Ports, now_ms
 from wearer.core.runs.attempt import Attempt
 from wearer.core.runs.citations import parts_of
+from wearer.core.runs.handover import handed_back
 from wearer.core.runs.journal import Journal, public_notes
 from wearer.core.runs.launch import Launch
 from wearer.core.runs.output import Output
 from wearer.core.runs.warnings import run_warnings
 from wearer.core.shapes.events import EarlierEvent, StepEvent
-from wearer.core.shapes.hermits import Capability
+from wearer.core.shapes.hermits import StepKind
 from wearer.core.shapes.options import TermsJson
 from wearer.core.shapes.records import OutcomeJson, Proof, ResultJson, Step
 from wearer.core.shells.shell import Shell
@@ -32,6 +34,7 @@ _OWN_FAULTS = {Code.BAD_POINTER, Code.REQUEST_TOO_LARGE}
 # A refused memory.grow is invisible to the host. These are the runtimes' words for one.
 _NO_MEMORY = re.compile(r"out of memory|memory allocation of \d+ bytes failed|cannot allocate memory", re.I)
 _PREVIEW = 2000
+_UNDECLARED_QUESTION = 'The hermit asked a question and got no answer, as its card lacks "asks": true.'
 
 
 @dataclass(frozen=True)
@@ -44,13 +47,15 @@ class Outcome:
     def to_json(self) -> OutcomeJson:
         error = self.error.to_json() if self.error else None
         outcome: OutcomeJson = {"status": self.status, "exit_code": self.exit_code, "error": error}
+        if isinstance(self.error, Unanswered):
+            outcome["question"] = self.error.question
         return {**outcome, "held": self.held} if self.held else outcome
 
 
 def not_begun(error: WearerError, resumed: Proof | None = None) -> ResultJson:
     """A run that could not go on is still the run that it was."""
     outcome, proof = Outcome(error.status, error=error), None if error.status == "refused" else resumed
-    return {**outcome.to_json(), "stdout": "", "stderr": "", "warnings": [], "proof": proof}
+    return {**outcome.to_json(), **handed_back(""), "stdout": "", "warnings": [], "proof": proof}
 
 
 class Diverged(Failed):
@@ -67,7 +72,7 @@ class Run:
         journal: Journal,
         budget: Budget,
         ports: Ports,
-        answer: Callable[[Capability, str], Answer],
+        answer: Callable[[StepKind, str], Answer],
         accepted: Step | None = None,
         terms: TermsJson | None = None,
     ) -> None:
@@ -75,7 +80,7 @@ class Run:
         budget.require_memory(journal.start["memory_mb"])
         self.journal = journal
         self.budget = budget
-        self.output = Output(budget, ports.write)
+        self.output = Output(budget, ports.write, ports.emit)
         self.replayed = 0  # steps passed in the current attempt
         self._shell = shell
         self._ports = ports
@@ -141,6 +146,8 @@ class Run:
         except Failed as too_large:
             return Outcome("failed", error=too_large)
         self.ended = True
+        if self.output.handover.has_asked and not self.journal.start["card"].get("asks"):
+            self._ports.emit({"type": "notice", "message": _UNDECLARED_QUESTION})
         if error is None:
             return Outcome("done", exit_code)
         memory_mb = self.journal.start["memory_mb"]
@@ -154,7 +161,7 @@ class Run:
         if self.replayed == len(self.journal.steps) and self._asked_at is None and not self.journal.end:
             self._ports.sleep(nanoseconds / 1e9)
 
-    def _exchange(self, capability: Capability, request: str) -> Step:
+    def _exchange(self, capability: StepKind, request: str) -> Step:
         if self.replayed < len(self.journal.steps):
             step = self._recorded(capability, request)
         elif self.journal.end:
@@ -165,7 +172,7 @@ class Run:
         self._passed = max(self._passed, self.replayed)
         return step
 
-    def _recorded(self, capability: Capability, request: str) -> Step:
+    def _recorded(self, capability: StepKind, request: str) -> Step:
         step = self.journal.steps[self.replayed]
         if step["import"] != capability:
             raise Diverged(step["n"], f"the hermit called {capability}, and the record has {step['import']}")
@@ -175,8 +182,8 @@ class Run:
             self._ports.emit({"type": "replayed", "n": step["n"]})
         return step
 
-    def _live(self, capability: Capability, request: str) -> Step:
-        if self._calls[capability] >= self.budget.calls(capability):
+    def _live(self, capability: StepKind, request: str) -> Step:
+        if capability != "ask" and self._calls[capability] >= self.budget.calls(capability):
             raise self.budget.out_of_calls(capability)
         self.journal.require_room(request)
         at, began = self._asked_at = self._asked_at or (now_ms(), monotonic())

@@ -1,18 +1,24 @@
 """From a run's terms to a run that is ready to advance."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from wearer.core.imports.http_get import HttpGet
 from wearer.core.imports.infer import Infer
+from wearer.core.imports.questions import Questions
 from wearer.core.imports.switchboard import Switchboard
 from wearer.core.policy.approvals import Approvals
-from wearer.core.policy.credentials import read_secrets
+from wearer.core.policy.credentials import Secrets, read_secrets
+from wearer.core.policy.masks import Mask
 from wearer.core.ports import Ports
 from wearer.core.runs import resumption
 from wearer.core.runs.journal import Journal
 from wearer.core.runs.run import Run
 from wearer.core.runs.terms import Terms
+from wearer.core.shapes.records import BY_EDIT
+from wearer.core.text import encode
 from wearer.inputs.datasets import Dataset, Source
+from wearer.models.remote import SHORTEST_KEY
 
 Load = Callable[[Sequence[Source]], Dataset]
 
@@ -27,7 +33,15 @@ def begin(terms: Terms, sources: Sequence[Source], load: Load, ports: Ports) -> 
 
         payer = Payer(terms.limit, secrets, ports.ask, journal.start, journal.steps)
     approvals = Approvals(terms.scopes, terms.settings.remembered, terms.card)
-    switchboard = Switchboard(approvals, ports.ask, HttpGet(secrets, ports.transport, payer))
+    questions = Questions(ports.ask, partial(_holds_secret, terms, secrets), terms.card.buffer_bytes)
+    if (last := journal.steps[-1:]) and (last[0]["import"], last[0]["by"]) == ("ask", BY_EDIT):
+        questions.check_edit(last[0])
+    switchboard = Switchboard(
+        approvals,
+        ports.ask,
+        HttpGet(secrets, ports.transport, payer),
+        lambda request: questions.answer(request, len(journal.steps) + 1),
+    )
     if terms.brain:
         switchboard.infer = Infer(terms.brain, terms.card, journal, ports).answer
     if dataset:
@@ -38,6 +52,13 @@ def begin(terms: Terms, sources: Sequence[Source], load: Load, ports: Ports) -> 
     for host in terms.unasked:
         ports.emit({"type": "notice", "message": f"{host} was not granted, as the card does not ask for it."})
     return run
+
+
+def _holds_secret(terms: Terms, secrets: Secrets, text: str) -> bool:
+    key = terms.brain.endpoint.key if terms.brain and terms.brain.endpoint else ""
+    return secrets.mask(text) != text or (
+        len(key) >= SHORTEST_KEY and Mask([key], "").is_needed(encode(text))
+    )
 
 
 def _journal_and_data(terms: Terms, sources: Sequence[Source], load: Load) -> tuple[Journal, Dataset | None]:

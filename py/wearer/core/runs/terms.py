@@ -12,7 +12,7 @@ from wearer.core.policy.approvals import Scopes, modes_over, scopes_of, still_re
 from wearer.core.policy.budget import Budget
 from wearer.core.policy.grants import Host, covering, grant, wearers_host
 from wearer.core.policy.money import Limit, read_limit
-from wearer.core.runs import resumption
+from wearer.core.runs import inputs, resumption
 from wearer.core.runs.journal import Journal
 from wearer.core.runs.request import Request, Task
 from wearer.core.runs.settings import Attached, Settings, with_readings
@@ -98,7 +98,7 @@ def merge(
     return Terms(
         card=card,
         shell=shell,
-        task=_resumed_task(request.task, earlier) if earlier else _new_task(request.task, card),
+        task=_resumed_task(request.task, earlier) if earlier else _new_task(request, card),
         earlier=journal,
         accepted=resumption.accepted(journal, request.accept) if journal and request.accept else None,
         settings=settings,
@@ -141,9 +141,12 @@ def _journal(card: Card, request: Request, earlier: Earlier | None) -> Journal |
     )
 
 
-def _new_task(task: Task, card: Card) -> Task:
+def _new_task(request: Request, card: Card) -> Task:
+    task = request.task
     if task.followed and not card.takes_follow_ups:
         raise Refused(Code.BAD_TASK, f"{quoted(card.id)} takes no follow-ups. Give it the task as a new run.")
+    if not request.is_draft:
+        task = task._replace(args=arguments(task, card))
     if any("\0" in arg for arg in task.args):
         raise Refused(Code.BAD_TASK, "The task holds a NUL character, which would cut it short. Remove it.")
     if sum(map(len, task.args)) > MAX_ARGUMENTS:
@@ -151,11 +154,31 @@ def _new_task(task: Task, card: Card) -> Task:
     return task._replace(warnings=list(dict.fromkeys(task.warnings)))
 
 
+def arguments(task: Task, card: Card) -> Sequence[str]:
+    """As the hermit gets them. Raises Refused for a wrong input."""
+    fields, named = card.inputs, task.inputs or {}
+    if not fields:
+        if named:
+            raise Refused(Code.BAD_INPUT, f"{quoted(card.id)} has no named inputs. Give it a task.")
+        return task.args
+    if not task.given:
+        words = task.args[1:] if task.documents else task.args
+        return [inputs.argument(fields, named, words, task.documents)]
+    if not card.takes_notes:
+        raise Refused(Code.BAD_NOTE, f"{quoted(card.id)} takes named inputs, and no notes. Leave them out.")
+    if len(task.args) > 1 or not all(
+        name == fields[0]["name"] and isinstance(named[name], str) for name in named
+    ):
+        only = quoted(fields[0]["name"])
+        raise Refused(Code.BAD_INPUT, f"With notes or a follow-up, give only {only}, once and as text.")
+    return task.args
+
+
 def _resumed_task(asked: Task, earlier: Earlier) -> Task:
     args = earlier.journal.start["args"]
-    if asked.args and list(asked.args) != args:
+    if asked.inputs or (asked.args and list(asked.args) != args):
         raise WrongCall(
-            "A resumed run keeps its task. Give it no task, notes or run to follow, or start a new run."
+            "A resumed run keeps its task. Give no task, inputs, notes or run to follow, or start a new run."
         )
     return Task(args, list(dict.fromkeys([*earlier.warnings, *asked.warnings])), earlier.journal.given)
 

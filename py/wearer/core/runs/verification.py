@@ -10,7 +10,7 @@ from wearer.core.runs.journal import Journal
 from wearer.core.runs.run import Outcome, Run
 from wearer.core.runs.shared import DamagedLink
 from wearer.core.runs.warnings import run_warnings
-from wearer.core.shapes.hermits import Capability
+from wearer.core.shapes.hermits import StepKind
 from wearer.core.shapes.records import BY_EDIT, BY_HAND, Lacking, Step, VerdictJson
 from wearer.core.shells.shell import OtherBytes, Shell
 from wearer.core.text import listed
@@ -61,7 +61,7 @@ class Replay(Run):
             return Outcome("paused", error=_unfinished())
         return super().advance()
 
-    def _exchange(self, capability: Capability, request: str) -> Step:
+    def _exchange(self, capability: StepKind, request: str) -> Step:
         step = super()._exchange(capability, request)
         # Whatever an unfinished run did next, such as spin until it was stopped, is not part of its record.
         if self.replayed == len(self.journal.steps) and not self.journal.end:
@@ -118,5 +118,5 @@ def _unfinished() -> Paused:
     return Paused(Code.UNFINISHED, "The record ends here, before the hermit did. Resume it to go on.")
 
 
-def _unreachable(capability: Capability, request: str) -> Answer:
+def _unreachable(capability: StepKind, request: str) -> Answer:
     raise AssertionError("a replay ends with its record")

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from wearer.core.shapes.hermits import Capability
+from wearer.core.shapes.forms import SavedFile
+from wearer.core.shapes.hermits import StepKind
 from wearer.core.shapes.options import TermsJson
 from wearer.core.shapes.records import Parts, PrivateNotes, Proof, Step
 from wearer.errors import Problem
@@ -14,7 +15,7 @@ Call = TypedDict(
     "Call",
     {
         "n": int,
-        "import": Capability,
+        "import": StepKind,
         "at": int,
         "request": Annotated[str, "Only its beginning."],
         "counts": Annotated[bool, "Whether the wait is taken from the hermit's time."],
@@ -71,6 +72,18 @@ class OutputEvent(TypedDict):
     text: str
 
 
+class ProgressEvent(TypedDict):
+    type: Literal["progress"]
+    text: Annotated[str, "The hermit's own words, on one line."]
+
+
+class FileEvent(TypedDict):
+    """It takes the place of any earlier file of that name."""
+
+    type: Literal["file"]
+    file: SavedFile
+
+
 class CallEvent(Call):
     type: Literal["call"]
 
@@ -108,6 +121,8 @@ WearEvent = (
     | StartingEvent
     | RunningEvent
     | OutputEvent
+    | ProgressEvent
+    | FileEvent
     | CallEvent
     | StepEvent
     | RetryEvent

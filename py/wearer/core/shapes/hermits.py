@@ -2,9 +2,11 @@
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
+from wearer.core.shapes.forms import InputField
 from wearer.errors import Problem
 
 Capability = Literal["infer", "http_get", "query"]
+StepKind = Literal["infer", "http_get", "query", "ask"]
 BudgetName = Literal["seconds", "memory_mb", "infer_calls", "http_calls", "query_calls", "output_mb"]
 
 
@@ -23,6 +25,7 @@ class CardJson(TypedDict):
     allowed_domains: list[str] | None
     required_secrets: list[dict[str, str]]
     buffer_bytes: int
+    asks: NotRequired[Annotated[bool, "It may put questions to its wearer."]]
 
 
 class Listed(TypedDict):
@@ -72,6 +75,9 @@ class Sheet(Listed):
     wants_secret_as_text: bool
     price: NotRequired[Annotated[str, "The publisher's word, in a sentence. Empty if the card has none."]]
     takes_follow_ups: bool
+    takes_notes: bool
+    inputs: Annotated[list[InputField], "Empty for a hermit that takes one task."]
+    asks: bool
     example_dataset: str
     recording: str
     budget: BudgetAdvice

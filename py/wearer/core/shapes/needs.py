@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NotRequired, Protocol, TypedDict, final, overload
 
+from wearer.core.shapes.forms import HermitQuestion
 from wearer.core.shapes.hermits import Capability
 from wearer.core.shapes.options import RememberedGrant
 from wearer.core.shapes.payments import (
@@ -94,6 +95,15 @@ class Replied(TypedDict):
     finish_reason: NotRequired[Annotated[str, 'In the API\'s own word. One such as "length" pauses the run.']]
     prompt_cut: NotRequired[Annotated[bool, "The model did not see all of the prompt. It pauses the run."]]
     warning: NotRequired[Annotated[str, "Shown beside the answer, or as the cause of a cut."]]
+
+
+class QuestionNeed(HermitQuestion):
+    kind: Literal["question"]
+
+
+@final
+class Answered(TypedDict):
+    text: str
 
 
 class ProbeNeed(TypedDict):
@@ -212,6 +222,7 @@ NeedJson = (
     ApprovalNeed
     | RememberedNeed
     | ReplyNeed
+    | QuestionNeed
     | ProbeNeed
     | FetchNeed
     | XhrNeed
@@ -241,6 +252,8 @@ class Ask(Protocol):
     def __call__(self, need: RememberedNeed, /) -> Remembered: ...
     @overload
     def __call__(self, need: ReplyNeed, /) -> Replied | Failure: ...
+    @overload
+    def __call__(self, need: QuestionNeed, /) -> Answered | Failure: ...
     @overload
     def __call__(self, need: ProbeNeed, /) -> Probed: ...
     @overload

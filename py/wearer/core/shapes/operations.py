@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from wearer.core.shapes.documents import Document
+from wearer.core.shapes.forms import HandedBack, InputsChecked
 from wearer.core.shapes.hermits import (
     Connection,
     FoundJson,
@@ -147,6 +148,15 @@ class StartInput(TypedDict):
     start: Start
 
 
+class InputsInput(TypedDict):
+    card: dict[str, Any]
+    inputs: dict[str, Any]
+
+
+class StderrInput(TypedDict):
+    stderr: Annotated[str, "As a proof's end has it."]
+
+
 class StepsInput(TypedDict):
     steps: list[Step]
 
@@ -186,6 +196,7 @@ class Ending(OutcomeJson):
     end: End | None
     fingerprint: str
     warnings: list[str]
+    data: Any
 
 
 class ReplayEnding(Ending):
@@ -217,6 +228,8 @@ class Operations(TypedDict):
     claim: Callable[[HermitInput], Claim]
     exportable: Callable[[HermitInput], Bundle]
     parts: Callable[[StartInput], Parts]
+    check_inputs: Callable[[InputsInput], InputsChecked]
+    handed_back: Callable[[StderrInput], HandedBack]
     warnings: Callable[[StepsInput], list[str]]
     keep_note: Callable[[KeepNoteInput], Note]
     notes: Callable[[NotesInput], list[Note]]

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
+from wearer.core.shapes.forms import InputDocument
 from wearer.core.shapes.hermits import FileReading
 from wearer.core.shapes.notes import Note
 from wearer.core.shapes.payments import PayJson
@@ -85,6 +86,8 @@ class RunOptions(Giving, total=False):
 
     task: str
     args: list[str]
+    inputs: Annotated[dict[str, Any], "By name, for a card that has `inputs`."]
+    documents: Annotated[list[InputDocument], "Those that the first argument was read from."]
     secrets: list[SecretJson]
     approvals: Annotated[dict[str, Mode], "By import or host. What is granted and not named is allowed."]
     private: Annotated[

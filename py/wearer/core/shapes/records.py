@@ -2,7 +2,8 @@
 
 from typing import Annotated, Literal, NotRequired, TypedDict
 
-from wearer.core.shapes.hermits import Capability, CardJson, DataFile
+from wearer.core.shapes.forms import HandedBack, HermitQuestion, ShownInput
+from wearer.core.shapes.hermits import CardJson, DataFile, StepKind
 from wearer.core.shapes.payments import Currency, Paying
 from wearer.errors import Code, Problem, Status
 
@@ -10,6 +11,7 @@ NOT_GRANTED = "not granted"  # a step's `allowed`, where no grant covered the ca
 # A step's `by`, where a person wrote its reply.
 BY_EDIT = "the wearer's edit"
 BY_HAND = "the wearer, by hand"
+BY_WEARER = "the wearer"  # of an answer to a question, which is no edit
 BY_CALLER = "the caller, turn by turn"  # an agent or a program, as a rule
 WARNING_NOTES = ("cut_from", "truncated", "warning")  # a step with none of these gives no warning
 PRIVATE_NOTES = ("reasoning", "echo_for", "echo")
@@ -54,7 +56,7 @@ class Start(TypedDict):
     datasets: list[DataFile]
     secret_hosts: list[str]
     origin: Annotated[Rewound | None, "Set on a run that was rewound from another."]
-    given: NotRequired[Annotated[list[Citation], "What it was given from earlier runs. Only in format 2."]]
+    given: NotRequired[Annotated[list[Citation], "What it was given from earlier runs. Not in format 1."]]
     hash: str
 
 
@@ -64,6 +66,7 @@ class Parts(TypedDict):
     carried: Annotated[str, "The conversation so far, in a follow-up."]
     question: Annotated[str, "The wearer's own words. Each further argument is on a line of its own."]
     notes: Annotated[str, "The notes that went with it, as the hermit got them."]
+    inputs: NotRequired[Annotated[list[ShownInput], "Where `question` is the JSON of named inputs."]]
 
 
 class Reasoning(TypedDict, total=False):
@@ -107,7 +110,7 @@ Step = TypedDict(
     "Step",
     {
         "n": int,
-        "import": Capability,
+        "import": StepKind,
         "request": str,
         "reply": str,
         "by": str,
@@ -146,12 +149,12 @@ class OutcomeJson(TypedDict):
     held: NotRequired[
         Annotated[Step, "A reply that may not be whole. The hermit gets it only if it is accepted."]
     ]
+    question: NotRequired[Annotated[HermitQuestion, "What a paused run waits to have answered."]]
 
 
-class ResultJson(OutcomeJson):
+class ResultJson(OutcomeJson, HandedBack):
     warnings: list[str]
     stdout: str
-    stderr: str
     proof: Proof | None
 
 

@@ -2,17 +2,10 @@
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from wearer.core.shapes.hermits import Capability
+from wearer.core.shapes.forms import Rows
+from wearer.core.shapes.hermits import StepKind
 
 FieldKind = Literal["text", "integer", "number", "choice", "any", "object", "list", "pairs"]
-
-
-class Rows(TypedDict):
-    """The beginning of a table."""
-
-    columns: list[str]
-    rows: list[list[str]]
-    left_out: int
 
 
 class Piece(TypedDict):
@@ -47,7 +40,7 @@ class Entered(TypedDict):
 
 
 class Exchange(TypedDict):
-    capability: Capability
+    capability: StepKind
     interface: Annotated[str, "The card's."]
     request: str
     reply: Annotated[str | None, "Null while it is awaited."]

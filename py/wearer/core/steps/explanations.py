@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
 
+from wearer.core.imports.questions import asked_in
 from wearer.core.shapes.steps import Exchange, Explained, Piece
 from wearer.core.steps.contents import answer_in, conversation_in, table_in
 from wearer.core.text import as_text
@@ -20,6 +21,10 @@ def explain(exchange: Exchange, before: Exchange | None) -> Explained:
     request, reply = exchange["request"], exchange["reply"] or ""
     if exchange["capability"] == "http_get":
         return _explained(request, [_piece("It asked for", request)], [_piece("It got", reply)])
+    if exchange["capability"] == "ask":
+        text, choices = asked_in(request)
+        offered = [_piece("Its choices", "\n".join(choices))] if choices else []
+        return _explained(text, [_piece("It asked", text), *offered], [_piece("The answer", reply)])
     if exchange["capability"] == "query":
         error = a_text(a_dict(json_or_none(reply)).get("error"))
         got = _piece("The query failed", error) if error else _result("It got", reply)

@@ -29,7 +29,7 @@ def poll_oneoff(process: Process, subscriptions_at: int, events_at: int, count: 
             stream = process.streams.get(target)
             if stream is None or (stream == STDIN) != (kind == FD_READ):
                 error = errno.BADF
-            elif kind == FD_READ:
+            elif kind == FD_READ and not process.read:
                 state = HANGUP
         else:
             return errno.INVAL

@@ -90,6 +90,7 @@ class Process:
     entropy: Entropy
     write: Callable[[str, bytes], None]
     wait: Callable[[int], None]  # called with the length of each sleep, in nanoseconds
+    read: Callable[[int], bytes] | None = None  # gives up to that many bytes of stdin, which is else empty
     memory: CheckedMemory = field(default_factory=CheckedMemory)
     streams: dict[int, str] = field(default_factory=lambda: {0: STDIN, 1: STDOUT, 2: STDERR})
     flags: dict[str, int] = field(default_factory=dict)

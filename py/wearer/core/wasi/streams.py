@@ -31,7 +31,16 @@ def fd_write(process: Process, fd: int, vectors_at: int, count: int, written_at:
 def fd_read(process: Process, fd: int, vectors_at: int, count: int, read_at: int) -> int:
     if process.streams.get(fd) != STDIN:
         return errno.BADF
-    process.memory.write_int(read_at, 0)
+    memory, data = process.memory, b""
+    if process.read:
+        if not 0 <= count <= MAX_VECTORS:
+            return errno.INVAL
+        vectors = struct.iter_unpack("<II", memory.read(vectors_at, 8 * count))
+        # A short read is allowed, so one vector is enough.
+        at, length = next((vector for vector in vectors if vector[1]), (0, 0))
+        memory.holding(at, length)
+        memory.write(at, data := process.read(length))
+    memory.write_int(read_at, len(data))
     return errno.SUCCESS
 
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Self, TypedDict
 
 from wearer.core.ports import now_ms
+from wearer.core.runs.inputs import task_in_words
 from wearer.core.runs.journal import format_of
 from wearer.core.runs.settings import Attached
 from wearer.core.runs.warnings import run_warnings
@@ -255,7 +256,7 @@ def _drop_unused_shells(db: sqlite3.Connection) -> None:
 def _insert(db: sqlite3.Connection, run_id: str, progress: Progress) -> int:
     shell, start = progress.shell, progress.proof["start"]
     _keep_shell(db, shell)
-    label = json.dumps([start["card"]["id"], " ".join(start["args"])[:_TASK_SHOWN]])
+    label = json.dumps([start["card"]["id"], task_in_words(start["args"])[:_TASK_SHOWN]])
     values = run_id, shell.digest, label, start["started_ms"]
     return db.execute("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, 0, '{}', NULL)", values).lastrowid or 0
 
