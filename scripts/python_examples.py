@@ -4,7 +4,12 @@ A hermit's folder holds its agent.py and an example.toml with these keys:
 
     replies     the model's replies, in order, which are model-written
     task_file   a text file in the folder to give as the task, in place of the card's `example_task`
+    inputs      a table of named inputs, over the card's `example_inputs`
+    documents   a table that gives a file in the folder, or a list of them, for each document among the inputs
+    answers     the answers to the hermit's questions, in order, which are model-written
     expect      texts that the output must hold, so that a recording that no longer makes sense is noticed
+
+The card's `example_dataset` is attached as data. The published card's `example_inputs` are the recording's.
 """
 
 import hashlib
@@ -12,16 +17,21 @@ import json
 import os
 import shutil
 import tomllib
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import wearer
+from wearer.api.options import Grants
 from wearer.core.cards.card import Card, read_card
 from wearer.core.policy.budget import read_budget
 from wearer.core.ports import Json
+from wearer.core.runs.inputs import argument
 from wearer.core.runs.journal import Journal
 from wearer.core.shapes.records import Proof
 from wearer.native.authoring.packer import pack_script
+from wearer.native.data_files import attached, load_data, sources
 from wearer.native.resolve.names import script_in
 from wearer.site.pins import save_card
 
@@ -67,34 +77,60 @@ def _build(folder: Path, out: Path) -> None:
     shutil.copytree(folder, out, ignore=shutil.ignore_patterns("*.py", "__pycache__"))  # samples, earlier/
     (out / card["url"]).write_bytes(packed.shell)
     if (folder / EXAMPLE).is_file():
-        proof = _record(folder, read_card(card), packed.shell)
+        example = tomllib.loads((folder / EXAMPLE).read_text(encoding="utf-8"))
+        if inputs := _inputs(folder, example):
+            card["example_inputs"] = card.get("example_inputs", {}) | inputs
+        proof = _record(folder, example, read_card(card), packed.shell)
         (out / RECORDING).write_bytes(json.dumps(proof, indent=1).encode() + b"\n")
         card["recording"] = RECORDING
     save_card(card, out)
 
 
-def _record(folder: Path, card: Card, shell: bytes) -> Proof:
-    example = tomllib.loads((folder / EXAMPLE).read_text(encoding="utf-8"))
-    replies: list[str] = example["replies"]
+def _inputs(folder: Path, example: Json) -> Json:
+    def read(named: Any) -> object:
+        if isinstance(named, list):
+            return list(map(read, named))
+        return {"name": named, "text": wearer.read_document(folder / named)["text"]}
+
+    documents = {name: read(named) for name, named in example.get("documents", {}).items()}
+    return {**example.get("inputs", {}), **documents}
+
+
+def _task(folder: Path, example: Json, card: Card) -> str:
     if name := example.get("task_file"):
-        task = (folder / name).read_text(encoding="utf-8")
-    else:
-        task = str(card.extras["example_task"])
+        return str((folder / name).read_text(encoding="utf-8"))
+    if card.inputs and "example_inputs" in card.extras:
+        return argument(card.inputs, card.extras["example_inputs"])
+    return str(card.extras["example_task"])
+
+
+def _record(folder: Path, example: Json, card: Card, shell: bytes) -> Proof:
+    replies: list[str] = example["replies"]
+    answers: list[str] = example.get("answers", [])
 
     def brain(prompt: str) -> str:
         if not replies:
             raise LookupError(f"it has no reply left for the request that ends {prompt[-600:]!r}")
         return replies.pop(0)
 
+    def ask(question: str) -> str | None:
+        return answers.pop(0) if answers else None
+
     vars(brain)["label"] = WRITER
-    fresh = Journal.fresh(card, [task], read_budget(None).memory_mb, [], [])
+    data = [folder / name] if (name := card.extras.get("example_dataset")) else []
+    dataset = load_data(sources(attached(data)))
+    with closing(dataset.connection):
+        fresh = Journal.fresh(
+            card, [_task(folder, example, card)], read_budget(None).memory_mb, dataset.files, []
+        )
     journal = Journal.starting({**fresh.start, "seed": SEED, "started_ms": STARTED_MS})
-    result = wearer.wear(resume=journal.proof(), shell=shell, brain=brain, keep=False)
+    grants = Grants(query=data) if data else None
+    result = wearer.wear(resume=journal.proof(), shell=shell, brain=brain, ask=ask, grants=grants, keep=False)
     if result.error:
         raise Misfit(folder, f"the run said {result.error.message!r}, after {result.stderr!r}")
     assert result.proof and result.proof["end"]
-    if replies:
-        raise Misfit(folder, f"the run ended before it asked for {replies[0][:80]!r}")
+    if unused := replies + answers:
+        raise Misfit(folder, f"the run ended before it asked for {unused[0][:80]!r}")
     for text in example.get("expect", []):
         if text not in result.stdout:
             raise Misfit(folder, f"{text!r} is not in the output, {result.stdout!r}")

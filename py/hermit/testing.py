@@ -6,6 +6,7 @@ import sys
 from base64 import b64decode
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import chdir, closing, contextmanager, redirect_stdout
+from enum import Enum
 from functools import partial
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -13,13 +14,18 @@ from typing import Any
 from unittest.mock import patch
 
 from hermit import BUFFER_BYTES, Document, _person, ask
-from hermit._values import plain
+from wearer.core.cards.inputs import read_fields
 from wearer.core.imports.query import Query
+from wearer.core.runs.inputs import argument
+from wearer.core.shapes.events import unheard
 from wearer.inputs.datasets import Source
 from wearer.inputs.datasets.load import load
 from wearer.models.conversation import Called
 from wearer.models.protocol import read_request
-from wearer.native.documents import read_document
+from wearer.native.documents import read_inputs
+from wearer.packing.entry import card_fields
+from wearer.packing.scanner import scan
+from wearer.packing.script import MAIN, read_script
 
 __all__ = ["OutOfReplies", "Wearer", "call", "scripted"]
 
@@ -60,7 +66,7 @@ class Wearer:
         """Runs a script as `__main__`, in its own folder, and returns what it printed."""
         path, afterwards = Path(script).resolve(), list[Callable[[], None]]()
         if inputs is not None:
-            args = (json.dumps(plain(inputs, _as_input)), *args)
+            args = (_argument(path.read_bytes(), inputs), *args)
         main = ModuleType("__main__")
         main.__file__ = str(path)
         with (
@@ -166,10 +172,20 @@ def _in_order(replies: Iterable[str | None] | Callable[[str], Any], advice: str)
     return reply
 
 
-def _as_input(value: object) -> object:
-    if isinstance(value, Path):
-        value = Document(value.name, read_document(value)["text"])
-    return vars(value) if isinstance(value, Document) else str(value)
+def _argument(source: bytes, inputs: Mapping[str, object]) -> str:
+    """As a wearer writes it. Raises WearerError for a wrong input."""
+    script = read_script(source)
+    card = script.card | card_fields(script, {MAIN: scan(source)})
+    given: Any = read_inputs({name: _as_given(value) for name, value in inputs.items()}, unheard)
+    return argument(read_fields(card.get("inputs")), given)
+
+
+def _as_given(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return list(map(_as_given, value))
+    if isinstance(value, Enum) and not isinstance(value.value, str):
+        return value.name
+    return vars(value) if isinstance(value, Document) else value
 
 
 def _table(name: str, rows: Sequence[Mapping[str, object]]) -> Source:

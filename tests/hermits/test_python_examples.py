@@ -1,11 +1,13 @@
 """How our own Python hermits are packed and recorded for the site."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
 import wearer
 from scripts.python_examples import Misfit, gather
+from support.scripts import write
 from wearer.site.catalogue import read_catalogue
 
 SCRIPT = """import random, sys
@@ -50,3 +52,37 @@ def test_a_recording_is_a_real_run_with_the_same_bytes_in_each_build(build):
 def test_replies_that_no_longer_fit_fail_the_build(build, example, why):
     with pytest.raises(Misfit, match=f"example.toml no longer fits.*{why}"):
         build(example)
+
+
+FORM = """# /// script
+# [tool.hermit]
+# capabilities = ["infer", "query"]
+# example_dataset = "bank.csv"
+# example_inputs = { rate = 2 }
+# ///
+import hermit
+@hermit.main
+def main(rate: int, fee: float, slips: list[hermit.Document]):
+    [[total]] = hermit.query("SELECT sum(amount) FROM bank")["rows"]
+    return [total * rate + fee, hermit.infer(slips[0].text), slips[0].name, input("Right?")]
+"""
+
+
+@pytest.mark.parametrize(
+    ("answers", "why"), [(["Yes"], ""), ([], "has a question.*Right"), (["Yes", "No"], "asked for 'No'")]
+)
+def test_a_recording_with_inputs_answers_and_data(tmp_path, answers, why):
+    example = f"replies = ['Read.']\nanswers = {answers}\ninputs.fee = 0.5\ndocuments.slips = ['slip.txt']"
+    files = {"agent.py": FORM, "bank.csv": "amount\n3\n4\n", "slip.txt": "A slip.", "example.toml": example}
+    write(tmp_path / "hermits/form", files)
+    with pytest.raises(Misfit, match=why) if why else nullcontext():
+        gather(tmp_path / "hermits", tmp_path / "out", tmp_path / "cache", "")
+    if not why:
+        proof = json.loads((tmp_path / "out/form/example.run.json").read_bytes())
+        assert proof["end"]["stdout"] == "- 14.5\n- Read.\n- slip.txt\n- Yes\n"
+        card = json.loads((tmp_path / "out/form/card.json").read_bytes())
+        assert card["example_inputs"] == {
+            "rate": 2,
+            "fee": 0.5,
+            "slips": [{"name": "slip.txt", "text": "A slip."}],
+        }

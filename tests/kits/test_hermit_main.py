@@ -9,6 +9,7 @@ import hermit
 from hermit.testing import OutOfReplies, scripted
 from support import cv_check
 from support.scripts import write
+from wearer import WearerError
 
 PRELUDE = """from __future__ import annotations
 import asyncio, dataclasses, enum, hermit, pydantic
@@ -78,6 +79,12 @@ def test_other_text_goes_to_the_first_text_or_else_document(run, text):
 def test_a_wrong_argument_ends_the_run_by_name(run, argument, why):
     with pytest.raises(SystemExit, match=why):
         run("def main(n: int): pass", argument)
+
+
+def test_inputs_are_checked_as_in_a_real_run(run):
+    assert run("def main(pay: Decimal): return pay", inputs={"pay": "£1,200.50"}).data == 1200.5
+    with pytest.raises(WearerError, match=r"has no input .pya"):
+        run("def main(pay: str = ''): pass", inputs={"pya": "1"})
 
 
 def test_main_may_be_async_and_use_what_stands_below_it(run):

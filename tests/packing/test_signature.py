@@ -105,6 +105,8 @@ def test_the_docstring_describes_what_the_hint_does_not():
         ("x: int | str", "An input has one type"),
         ("x: 'your name'", "'your name' is not a type"),
         ("x: t.Annotated[int, Field(ge=0)]", r"Packing cannot read `Field\(ge=0\)`"),
+        ("x: t.Annotated[int, {'least': 0}]", "Packing cannot read"),
+        ("x: t.Annotated[int, {'minimum': '0'}]", "Packing cannot read"),
         ("x: dt.date = dt.date.today()", r"Packing runs no code, so it cannot work out `dt.date.today\(\)`"),
         ("x: int = TWICE", "Packing runs no code"),
         ("x: float = 1e999", "Packing runs no code"),
@@ -155,6 +157,19 @@ def test_main_is_only_in_the_script_and_only_it_writes_the_inputs():
 )
 def test_a_card_asks_if_any_of_the_authors_files_does(source, asks):
     assert fields(source) == fields("import helper", helper=source) == ({"asks": True} if asks else {})
+
+
+@pytest.mark.parametrize(
+    ("line", "body", "why"),
+    [
+        ("example_inputs = { m = 1 }", f"{PRELUDE}def main(n: int): pass", "This hermit has no input .m"),
+        ("inputs = { n = 'number' }", "pass", "`inputs` must be a JSON Schema"),
+        ("asks = 'yes'", "pass", "`asks` must be true or false"),
+    ],
+)
+def test_a_cards_comment_that_does_not_fit_is_refused(line, body, why):
+    with pytest.raises(ScriptError, match=f"^agent.py:4: {why}"):
+        fields(body, line)
 
 
 def test_the_cards_comment_has_the_last_word(tmp_path):

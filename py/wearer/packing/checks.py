@@ -80,7 +80,7 @@ class Checks:
     def _write(self, name: str) -> str | None:
         if _is_temporary(posixpath.normpath(name)):
             return None
-        return f"A hermit cannot write the file {quoted(name)}. Print the result, or write under /tmp."
+        return f"A hermit cannot write the file {quoted(name)}. Use hermit.save, or write under /tmp."
 
 
 def _is_temporary(path: str) -> bool:

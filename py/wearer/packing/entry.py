@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
+from wearer.core.cards.inputs import MAX_INPUTS, read_fields
 from wearer.core.ports import Json
+from wearer.errors import quoted
 from wearer.packing.problems import ScriptError
 from wearer.packing.scanner import INPUT, Scan
 from wearer.packing.script import MAIN, Script
@@ -30,4 +32,17 @@ def card_fields(script: Script, scans: Mapping[str, Scan]) -> Json:
         raise script.block.error("inputs", "Packing writes `inputs` from @hermit.main. Remove this line.")
     if signature and signature.inputs["properties"]:
         fields["inputs"] = signature.inputs
+    _check_inputs(script, script.card | fields, signature.line if signature else 0)
     return fields
+
+
+def _check_inputs(script: Script, card: Json, main_line: int) -> None:
+    """As a wearer will read them."""
+    inputs = read_fields(card.get("inputs"))
+    if "inputs" in card and not inputs:
+        reason = f'`inputs` must be a JSON Schema with type = "object" and 1 to {MAX_INPUTS} `properties`.'
+        raise ScriptError(MAIN, main_line or script.block.line_of("inputs"), reason)
+    for name in sorted(card.get("example_inputs", {}).keys() - {each["name"] for each in inputs}):
+        raise script.block.error(
+            "example_inputs", f"This hermit has no input {quoted(name)}. Rename or remove it."
+        )

@@ -30,11 +30,12 @@ _SCHEMAS: dict[str, Json] = {
     "hermit.Document": _DOCUMENT,
 }
 _ENUMS = {"enum.Enum", "enum.StrEnum", "enum.IntEnum"}
-_DETAILS = {"title", "description", "minimum", "maximum"}
+_DETAILS = {"title": "string", "description": "string", "minimum": "number", "maximum": "number"}
 _HINTS = (
     "Use str, int, float, Decimal, bool, date, a Literal, hermit.Document or list[hermit.Document], "
     "or an Enum or alias that this file defines once"
 )
+_NOTES = 'Write a description, or any of {"title": "…", "description": "…", "minimum": 0, "maximum": 9}'
 _ARGS = re.compile(r"^(?:Args|Arguments|Parameters):\n((?:[ \t]+.*\n|\n)+)", re.M)
 _ARG = re.compile(r"^(\w+) *(?:\(.*?\))? *:(.*\n(?:[ \t]+.*\n)*)", re.M)
 
@@ -173,14 +174,15 @@ class _Script:
         for note in map(self._resolved, notes):
             if isinstance(note, ast.Constant) and isinstance(note.value, str):
                 details["description"] = f"{details.get('description', '')} {note.value}".strip()
-            elif isinstance(note, ast.Dict) and all(
-                key and self._value(key) in [*_DETAILS] for key in note.keys
-            ):
-                pairs = zip(note.keys, note.values, strict=True)
-                details |= {self._value(key): self._value(value) for key, value in pairs if key}
-            else:
-                advice = "Write a text, or a dict with any of title, description, minimum and maximum"
-                raise _Unreadable(note, f"Packing cannot read `{ast.unparse(note)}`. {advice}.")
+                continue
+            unreadable = _Unreadable(note, f"Packing cannot read `{ast.unparse(note)}`. {_NOTES}.")
+            if not isinstance(note, ast.Dict):
+                raise unreadable
+            for key, value in zip(note.keys, map(self._value, note.values), strict=True):
+                name = str(key and self._value(key))
+                if not _fits(value, {"type": _DETAILS.get(name)}):
+                    raise unreadable
+                details[name] = value
         return details
 
     def _value(self, written: ast.expr) -> Any:
