@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+import wearer
 from scripts import toolchains
 from support.hermits import ROOT, built
 from support.ollama import free_port, real_ollama
@@ -173,3 +174,17 @@ def test_paper_audit_finishes_with_a_small_model(ollama):
     report = json.loads(result["stdout"])
     assert (len(report["tests"]), len(report["findings"])) == (6, 5)
     assert {step["import"] for step in result["proof"]["steps"]} == {"infer"}
+
+
+def test_uk_tax_finishes_with_a_small_model_that_changes_no_figure(ollama):
+    def person(question):
+        right = "£5,164.20" if "tax deducted in" in question else "£38,400.00"
+        if not question.choices:
+            return right
+        return "Yes" if question.startswith(f"The model read {right}") else "No"
+
+    options = {"brain": {"kind": "openai", "url": ollama.url, "model": ollama.model}, "ask": person}
+    result = wearer.wear("uk-tax", inputs={"p60s": [ROOT / "hermits/uk-tax/sample-p60.txt"]}, **options)
+    assert result.status == "done", result.error
+    assert (result.data["income_tax"], result.data["paid"]) == (5166, 5164.2)
+    assert result.proof["steps"][0]["import"] == "infer"
