@@ -8,6 +8,7 @@ __all__ = [
     "BatchResult",
     "Error",
     "Mount",
+    "Question",
     "Result",
     "RunSummary",
     "Untrusted",
@@ -35,6 +36,7 @@ __all__ = [
     "unmount",
     "verify",
     "wear",
+    "wear_async",
 ]
 
 if TYPE_CHECKING:

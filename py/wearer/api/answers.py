@@ -20,7 +20,7 @@ from wearer.core.shapes.needs import (
     Replied,
     ReplyNeed,
 )
-from wearer.errors import Paused, WrongCall
+from wearer.errors import Paused, Stopped, WrongCall
 
 Brain = Callable[[str], str]
 Approve = Callable[[Question], Decision | bool]
@@ -53,7 +53,7 @@ class Answers:
             if need["kind"] == "question":
                 return self._answer(need)
             return self._reply(need) if need["kind"] == "reply" else self._decide(cast(ApprovalNeed, need))
-        except Paused:
+        except (Paused, Stopped):
             raise  # the function chose its own code
         except Exception as error:
             return Failure(failure=str(error) or type(error).__name__)
@@ -86,4 +86,4 @@ class Answers:
 
 def require_function(function: object, name: str) -> None:
     if function is not None and (not callable(function) or iscoroutinefunction(function)):
-        raise WrongCall(f"`{name}` must be a function, and not an async one.")
+        raise WrongCall(f"`{name}` must be a function. For an async one, use `wear_async`.")

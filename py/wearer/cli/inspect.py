@@ -7,6 +7,7 @@ import wearer
 from wearer.cli.names import add_card_arguments, named_hermit
 from wearer.cli.terminal import inert
 from wearer.core.ports import Json
+from wearer.core.shapes.forms import InputField
 from wearer.core.shapes.hermits import Sheet
 from wearer.core.text import as_text, megabytes
 
@@ -40,6 +41,7 @@ def perform(options: argparse.Namespace) -> int:
 
 def _rows(sheet: Sheet) -> list[tuple[str, object]]:
     card: Json = dict(sheet["card"])
+    shown = ["inputs"] if sheet["inputs"] else []
     rows = [
         *((key, card[key]) for key in ("id", "version", "skill", "interface", "invocation")),
         ("sha256", card["content_hash"]),
@@ -49,6 +51,15 @@ def _rows(sheet: Sheet) -> list[tuple[str, object]]:
         ("hosts", ", ".join(card["allowed_domains"] or ())),
         ("secrets", card["required_secrets"]),
         ("budget", card["budget"]),
-        *((f"card.{key}", value) for key, value in sheet["extras"].items()),
+        ("inputs", "\n".join(map(_input, sheet["inputs"]))),
+        ("asks", "it may put questions to you" if sheet["asks"] else ""),
+        *((f"card.{key}", value) for key, value in sheet["extras"].items() if key not in shown),
     ]
     return [(label, value) for label, value in rows if value]
+
+
+def _input(field: InputField) -> str:
+    kind = " or ".join(map(as_text, field["choices"])) or field["kind"]
+    need = "required" if field["required"] else "optional"
+    default = need if field["default"] is None else f"default {as_text(field['default'])}"
+    return f"{field['name']} ({kind}; {default}) {field['about']}".rstrip()

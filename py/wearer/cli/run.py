@@ -1,7 +1,6 @@
 """Verify a hermit and run it."""
 
 import argparse
-import json
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -15,8 +14,11 @@ from wearer.cli.grants import (
     secret_variables,
     spending_limit,
 )
+from wearer.cli.inputs import add_input_arguments, given_inputs
 from wearer.cli.models import add_model_arguments, chosen_brain, no_model
 from wearer.cli.names import add_card_arguments, named_hermit
+from wearer.cli.questions import ask_on_stdin, its_words
+from wearer.cli.saved_files import add_out_dir_argument, deliver
 from wearer.cli.terminal import StartReport, say, stoppable, write_output
 from wearer.cli.text import FILE_HELP, document_file
 from wearer.cli.turns import show_turn
@@ -43,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "args", metavar="TASK", nargs="*", default=[], help="the task; further words are further arguments"
     )
+    add_input_arguments(parser)
     parser.add_argument(
         "--task-file",
         metavar="FILE",
@@ -70,6 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--record", metavar="FILE", type=Path, help="write the run's proof, however it ends")
+    add_out_dir_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     parser.add_argument("--verbose", "-v", action="store_true", help="report each exchange on stderr")
 
@@ -106,8 +110,7 @@ def perform(options: argparse.Namespace) -> int:
             if options.record and result.proof:
                 record(options.record, result.proof, result.status == "done")
         finally:
-            if options.json:
-                printed = write_output("stdout", json.dumps(result.to_json()) + "\n")
+            printed &= deliver(result, options)
     return 0 if result.status == "done" and printed else 1
 
 
@@ -136,7 +139,9 @@ def _run(options: argparse.Namespace, brain: "EndpointJson | Brain | None") -> t
 
     report, given = reporter(options), _given(options)
     try:
-        result = wearer.wear(**given, brain=brain, keep=not options.no_keep, on_event=show, signal=unread)
+        result = wearer.wear(
+            **given, brain=brain, ask=ask_on_stdin, keep=not options.no_keep, on_event=show, signal=unread
+        )
     except NoBrain:
         # Only the core knows whether a model is needed, and its words are for programs.
         raise no_model() from None
@@ -157,6 +162,7 @@ def _given(options: argparse.Namespace) -> dict[str, Any]:
             "--accept needs --resume with the id of a stored run, as a proof holds no such reply."
         )
     task = {"task_file": list(map(document_file, options.task_file)) or None, "args": options.args}
+    task |= {"inputs": inputs} if (inputs := given_inputs(options)) else {}
     naming = {name: getattr(options, name) for name in ("card", "index", "shell", "hash", "resume", "follow")}
     allowed = {**granted(options), "pay": spending_limit(options)}
     return {**naming, **task, "notes": options.note, "accept": options.accept, **allowed}
@@ -182,9 +188,7 @@ def conclude_turn(turn: "Turn", options: argparse.Namespace) -> int:
         if options.record and turn.proof:
             record(options.record, turn.proof, turn.status == "done")
     finally:
-        printed = (
-            write_output("stdout", json.dumps(turn.to_json()) + "\n") if options.json else show_turn(turn)
-        )
+        printed = (options.json or show_turn(turn)) & deliver(turn, options)
     return 0 if turn.ok and printed else 1
 
 
@@ -195,6 +199,8 @@ def reporter(options: argparse.Namespace) -> Callable[[WearEvent], None]:
         starting.hear(event)
         if event["type"] == "notice":
             say(f"wearer: {event['message']}")
+        elif event["type"] == "progress":
+            say(its_words(event["text"]))
         elif event["type"] == "retry":
             say(f"wearer: The model failed: {event['message']} Trying again in {event['seconds']:g} s.")
         elif event["type"] == "step":

@@ -8,7 +8,9 @@ from pathlib import Path
 import wearer
 from wearer.cli import notes
 from wearer.cli.run import record, say_warnings
+from wearer.cli.saved_files import add_out_dir_argument, deliver
 from wearer.cli.terminal import inert, say, write_output
+from wearer.core.imports.questions import asked_in
 from wearer.core.runs.proof import read_proof
 from wearer.core.shapes.records import Bundle
 from wearer.core.steps.prompts import marked
@@ -23,14 +25,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--evidence", action="store_true", help="export with the earlier runs that it rests on"
     )
+    add_out_dir_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the list, or the run shown, as JSON")
 
 
 def perform(options: argparse.Namespace) -> int:
     misplaced = (options.file or options.evidence) and options.action != "export"
+    misplaced = misplaced or (options.out_dir and options.action != "show")
     if (options.run is None) != (options.action == "list") or misplaced:
         raise WrongCall(
-            "Use `wearer runs`, alone or with `show RUN`, `export RUN [FILE] [--evidence]` or `delete RUN`."
+            "Use `wearer runs`, alone or with `show RUN [--out-dir DIR]`, `export RUN [FILE] [--evidence]` "
+            "or `delete RUN`."
         )
     if options.action == "delete":
         if resting := wearer.delete_run(options.run):
@@ -47,7 +52,8 @@ def perform(options: argparse.Namespace) -> int:
     result = wearer.open_run(options.run)
     assert result.proof
     if options.action == "show":
-        return _print(json.dumps(result.to_json()) + "\n") if options.json else _show(result)
+        status = 0 if options.json else _show(result)
+        return status if deliver(result, options) else 1
     proof = _with_evidence(options.run) if options.evidence else wearer.export_run(options.run)
     if options.file:
         record(options.file, proof, result.status == "done")
@@ -84,7 +90,8 @@ def _show(result: "wearer.Result") -> int:
         what = f"Given {quoted(given['text'], 60)} from" if given["kind"] == "note" else "Follows up"
         say(f"  {what} run {given['fingerprint'][:12]}")
     for step in result.proof["steps"]:
-        say(f"  {step['n']}. {step['import']} {quoted(step['request'], 60)} gave {quoted(step['reply'], 60)}")
+        request = asked_in(step["request"])[0] if step["import"] == "ask" else step["request"]
+        say(f"  {step['n']}. {step['import']} {quoted(request, 60)} gave {quoted(step['reply'], 60)}")
     if result.error:
         say(result.error.message)
     if result.held:
