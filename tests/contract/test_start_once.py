@@ -142,6 +142,15 @@ def test_a_script_runs_in_order_and_its_proof_verifies_with_the_memory_and_witho
         assert [verify_on(engine, run["proof"])["ok"] for run in reversed(runs)] == [True, True]
 
 
+def test_main_gets_each_runs_inputs_though_it_was_defined_in_the_opening(host, publisher, model, tmp_path):
+    source = f"import hermit\n@hermit.main\ndef main(n: int): return n + 1\nimport csv  # {uuid.uuid4()}"
+    (tmp_path / "agent.py").write_text(source)
+    packed = wearer.pack(tmp_path / "agent.py")
+    card = publisher.publish(packed.shell, inputs=packed.card["inputs"])
+    results = [host.wear(card=card, inputs={"n": n}, brain=model.brain) for n in (1, 2)]
+    assert [(each["first"], each["data"]) for each in results] == [(True, 2), (False, 3)]
+
+
 def test_what_was_printed_before_an_import_fails_is_shown(host, python):
     run = host.wear(card=python("print('before')\nimport broken", broken="1 / 0"), task="")
     assert (run["stdout"], run["exit_code"]) == ("before\n", 1)

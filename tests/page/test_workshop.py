@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import wearer
-from support import pages
+from support import cv_check, pages
 from support.loopback import Reply
 from support.scripts import PackageIndex, installed_wheel, wheel
 from wearer.cli import main
@@ -332,3 +332,8 @@ def test_a_tools_exception_is_marked_though_the_run_goes_on(shop, model):
     expect(pages.output(shop)).to_have_text("It cannot be shared.")
     expect(shop.get_by_role("alert")).to_contain_text("ZeroDivisionError: division by zero")
     expect(shop.locator(".at-fault")).to_contain_text("return 6 / n")
+
+
+def test_the_page_and_the_terminal_read_one_card_from_a_signature(api):
+    pack = "(content) => wearer.pack([{path: 'agent.py', content}])"
+    assert api.evaluate(pack, cv_check.SCRIPT.read_text())["card"] == cv_check.packed().card

@@ -30,7 +30,7 @@ def prepare():
     sys.stdout.reconfigure(line_buffering=True)
     sys.excepthook = report
     builtins.exit = builtins.quit = _sitebuiltins.Quitter("exit", "end of input")
-    builtins.input = ask
+    builtins.input = staticmethod(ask)  # which, like a built-in, is never bound
     _thread.start_new_thread = _thread.start_joinable_thread = refusing(RuntimeError, THREADS)
     # functools then uses its Python version, so a cached function recurses as deep as any other.
     del _functools._lru_cache_wrapper
