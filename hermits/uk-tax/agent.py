@@ -6,7 +6,7 @@
 # publisher = "hermit-wearer"
 # skill = """Works out income tax and Class 4 for a 2025-26 self assessment in England, Wales or Northern \
 # Ireland. It files nothing, and is not advice."""
-# invocation = """Give the year's figures in pounds, and it needs no model. Or give P60s and dividend \
+# invocation = """Give the year's figures in pounds, and it calls no model. Or give P60s and dividend \
 # vouchers, attach a bank export as data, and confirm what the model reads. The samples are invented."""
 # capabilities = ["infer", "query"]
 # example_dataset = "sample-bank.csv"

@@ -15,9 +15,7 @@ import hermit
 
 Form = TypeVar("Form")
 
-DOCTRINE = (
-    "You copy figures from a {}, exactly as they are printed. Do no sums. Give '' for one that is absent."
-)
+DOCTRINE = "You copy figures from a {}, in pounds. Do no sums. Give null for one that is absent."
 _YEAR_END = re.compile(r"year\s+(?:to|end\w*)\s+5(?:th)?\s+April\s+(\d{4})", re.IGNORECASE)
 _SCOTTISH_CODE = re.compile(r"\bS(?:\d{1,4}[LMNT]|K\d{1,4}|BR|D[0-3])\b")
 _MARRIAGE_CODE = re.compile(r"\bC?\d{3,4}[MN]\b")
@@ -33,15 +31,16 @@ _SIGNS = (
 )
 
 
+# Numbers, since a small model may never end a text.
 @dataclass
 class P60:
-    total_pay_for_year: str
-    total_tax_deducted_for_year: str
+    total_pay_for_year: float | None
+    total_tax_deducted_for_year: float | None
 
 
 @dataclass
 class Voucher:
-    total_dividend_paid: str
+    total_dividend_paid: float | None
 
 
 @dataclass(frozen=True)
@@ -61,13 +60,13 @@ def read_all(p60s: list[hermit.Document], vouchers: list[hermit.Document]) -> It
     for p60 in p60s:
         _require_covered(p60)
     for p60 in p60s:
-        read = _read(p60, "P60", P60) or P60("", "")
+        read = _read(p60, "P60", P60) or P60(None, None)
         yield _confirmed(p60, "employment", f"the total pay for {YEAR}", read.total_pay_for_year)
         yield _confirmed(
             p60, "tax_paid", f"the total tax deducted in {YEAR}", read.total_tax_deducted_for_year
         )
     for voucher in vouchers:
-        paid = _read(voucher, "dividend voucher", Voucher) or Voucher("")
+        paid = _read(voucher, "dividend voucher", Voucher) or Voucher(None)
         what = (
             f"the dividend paid between {FIRST_DAY.day} {FIRST_DAY:%B %Y} and {LAST_DAY.day} {LAST_DAY:%B %Y}"
         )
@@ -95,8 +94,8 @@ def _read(document: hermit.Document, kind: str, form: type[Form]) -> Form | None
         return None
 
 
-def _confirmed(document: hermit.Document, name: str, what: str, said: str) -> Reading:
-    amount, title = read_amount(said), _name(document)
+def _confirmed(document: hermit.Document, name: str, what: str, said: float | None) -> Reading:
+    amount, title = None if said is None else read_amount(str(said)), _name(document)
     lines = [one_line(line, 200) for line in document.text.splitlines() if amount in amounts_in(line)]
     if amount is not None and lines:
         quoted = "\n".join(f"“{line}”" for line in lines[:3])

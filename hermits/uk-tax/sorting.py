@@ -1,7 +1,7 @@
 """The model sorts transactions, and the person sees and confirms where each went."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, make_dataclass
 from decimal import Decimal
 from typing import Literal, get_args
 
@@ -21,17 +21,6 @@ interest: interest, not from an ISA.
 other: anything else, such as wages, dividends, transfers, tax and personal spending."""
 _PAGE = 15  # lines in one request, and in one question
 _CHANGE = re.compile(rf"([0-9]{{1,6}})\W*({'|'.join(get_args(Kind))}|split)")
-
-
-@dataclass
-class Choice:
-    line: int
-    kind: Kind
-
-
-@dataclass
-class Choices:
-    lines: list[Choice]
 
 
 @dataclass
@@ -97,13 +86,16 @@ def _pages(groups: list[Group]) -> list[list[Group]]:
 
 def _suggest(page: list[Group]) -> None:
     lines = "\n".join(f"{number}. {group}" for number, group in enumerate(page, 1))
+    # A field for each line, since a small model may never end a list.
+    form = make_dataclass("Kinds", [(f"line_{at + 1}", Kind) for at in range(len(page))])
     try:
-        choices = hermit.run(DOCTRINE, lines, output=Choices, max_turns=2).lines
+        kinds = astuple(hermit.run(DOCTRINE, lines, output=form, max_turns=2))
     except hermit.Error:
         return
-    for choice in choices:
-        if 1 <= choice.line <= len(page):
-            page[choice.line - 1].kind = choice.kind
+    for group, kind in zip(page, kinds, strict=True):
+        # Only the person may call something a refund.
+        if kind == "other" or (kind == "expenses") == (group.total < 0):
+            group.kind = kind
 
 
 def _confirmed(page: list[Group], preface: list[str]) -> list[Group]:

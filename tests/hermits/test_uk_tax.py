@@ -31,12 +31,12 @@ def p60(text=P60, name="p60.txt"):
     return {"p60s": [hermit.Document(name, text)]}
 
 
-def reading(pay, tax="5,164.20"):
+def reading(pay, tax=5164.20):
     return json.dumps({"total_pay_for_year": pay, "total_tax_deducted_for_year": tax})
 
 
 def sorting(*kinds):
-    return json.dumps({"lines": [{"line": line, "kind": kind} for line, kind in enumerate(kinds, 1)]})
+    return json.dumps({f"line_{line}": kind for line, kind in enumerate(kinds, 1)})
 
 
 def test_sealed_figures_alone_need_no_model_and_no_question():
@@ -106,7 +106,7 @@ def test_it_stops_before_the_model_at_what_it_does_not_cover(inputs, answers, wh
         run(inputs, answers=answers)
 
 
-@pytest.mark.parametrize("reply", ["Bananas.", "{}", reading("99,999", "1e9"), reading("400.00", "164.20")])
+@pytest.mark.parametrize("reply", ["Bananas.", "{}", reading(99_999, -1e99), reading(400, 164.20)])
 def test_a_figure_that_is_not_in_the_document_is_never_offered(reply):
     worn = run(p60(), lambda prompt: reply, ["38400", "5164.20"])
     assert all("gave no figure that is in the document" in question for question in worn.questions)
@@ -114,14 +114,14 @@ def test_a_figure_that_is_not_in_the_document_is_never_offered(reply):
 
 
 def test_a_wrong_figure_from_the_document_is_shown_in_its_line():
-    worn = run(p60(name="![x](a.png)"), [reading("2,065.92")], ["No", "38400", "Yes"])
+    worn = run(p60(name="![x](a.png)"), [reading(2065.92)], ["No", "38400", "Yes"])
     assert "employee's contributions: £2,065.92" in worn.questions[0]
     assert worn.data["total_income"] == 38_400
     assert "!\\[x\\](a.png): £38,400.00 of pay before tax, typed by you" in worn.output
 
 
 def test_a_typed_figure_and_a_document_are_not_added_unasked():
-    worn = run({**p60(), "employment": 600}, [reading("38400")], ["Yes", "Yes", "£39,000.00, both together"])
+    worn = run({**p60(), "employment": 600}, [reading(38400)], ["Yes", "Yes", "£39,000.00, both together"])
     assert worn.data["total_income"] == 39_000
 
 
@@ -135,7 +135,7 @@ BANK = [
 ]
 
 
-@pytest.mark.parametrize("reply", ["Bananas.", sorting("interest", "sales", "sales", "sales")])
+@pytest.mark.parametrize("reply", ["Bananas.", sorting("interest", "sales", "sales")])
 def test_a_rubbish_sorting_is_shown_and_can_be_put_right(reply):
     answers = ["No", "9 sales", "1 sales but not 2", "1 sales, 2 expenses, 3: interest", "Yes"]
     worn = run({}, lambda prompt: reply, answers, BANK)
@@ -146,6 +146,13 @@ def test_a_rubbish_sorting_is_shown_and_can_be_put_right(reply):
     assert table[2] == ["2025-06-01", "'=HYPERLINK(A1)", "-1500.00", "expenses"]
 
 
+def test_only_the_person_can_sort_a_payment_against_its_direction():
+    answers = ["No", "1 sales, 2 sales", "Yes"]
+    worn = run({"expenses": 0}, [sorting("expenses", "interest", "other")], answers, BANK)
+    assert worn.questions[0].count("the model did not sort it") == 2
+    assert worn.data["total_income"] == 10_000 - 1_500 - 1_000
+
+
 def test_a_line_can_be_split():
     answers = ["No", "1 split", "No", "4 other", "Yes"]
     assert run({}, [sorting("sales", "expenses", "other")], answers, BANK).data["total_income"] == 7_500
@@ -153,7 +160,7 @@ def test_a_line_can_be_split():
 
 def test_a_long_export_is_confirmed_page_by_page():
     bank = [("01/05/2025", f"Client {letter}", 100) for letter in "abcdefghijklmnopq"]
-    worn = run({"expenses": 0}, [sorting(*["sales"] * 15)] * 2, ["Yes", "Yes"], bank)
+    worn = run({"expenses": 0}, [sorting(*["sales"] * 15), sorting("sales", "sales")], ["Yes", "Yes"], bank)
     assert worn.data["total_income"] == 700 and b"2025-05-01" in worn.files["transactions.csv"]
 
 
