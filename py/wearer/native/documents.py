@@ -68,7 +68,7 @@ def read_inputs(inputs: object, listener: Listener) -> object:
         if isinstance(value, os.PathLike | bytes) or hasattr(value, "read"):
             return _told(value, listener)
         if isinstance(value, Enum):
-            return value.value
+            return value.value if isinstance(value.value, str) else value.name  # as the packer offers it
         return str(value) if isinstance(value, date | Decimal) else value
 
     return {name: plain(value) for name, value in inputs.items()} if isinstance(inputs, Mapping) else inputs
