@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"hermit"
 )
 
 const (
@@ -16,11 +18,11 @@ const (
 )
 
 type table struct {
-	name    string
-	rows    int64
-	columns []*column
+	name     string
+	rows     int64
+	columns  []*column
 	warnings []string // on how its file was read
-	err     error
+	err      error
 }
 
 type column struct {
@@ -28,7 +30,7 @@ type column struct {
 	integers, reals, texts, blobs int64
 	blanks, distinct              int64
 	least, greatest, mean, sum    any
-	written int64 // numbers stored as text, where they count as numbers
+	written                       int64 // numbers stored as text, where they count as numbers
 	top                           []frequency
 	err, topErr                   error
 }
@@ -39,7 +41,7 @@ type frequency struct {
 }
 
 func (c *column) numbers() int64 { return c.integers + c.reals }
-func (c *column) words() int64 { return c.texts - c.blanks - c.written }
+func (c *column) words() int64   { return c.texts - c.blanks - c.written }
 func (c *column) filled() int64  { return c.numbers() + c.texts + c.blobs }
 
 // listTables returns the first tables and views, and how many there are in all.
@@ -61,6 +63,7 @@ func profile(tables []*table) {
 		t.err = t.readShape()
 	}
 	for _, t := range tables {
+		hermit.Progress("Profiling " + clip(oneLine(t.name), 100))
 		inBatches(t.columns, t.readFigures, func(c *column, err error) { c.err = err })
 	}
 	for _, t := range tables {
@@ -126,7 +129,7 @@ var figures = []string{
 const (
 	// One stray word makes a whole column text. Only a well-formed number equals its own cast.
 	isNumber = "@ = CAST(@ AS NUMERIC)"
-	isCode = "(@ GLOB '0[0-9]*' OR @ GLOB '*[+eE]*' OR length(@) > 15 AND @ NOT GLOB '*.*')"
+	isCode   = "(@ GLOB '0[0-9]*' OR @ GLOB '*[+eE]*' OR length(@) > 15 AND @ NOT GLOB '*.*')"
 	ifNumber = "CASE WHEN " + isNumber + " THEN CAST(@ AS NUMERIC) END"
 	ifText   = "CASE WHEN typeof(@) = 'text' AND trim(@) <> '' THEN @ END"
 )

@@ -20,6 +20,7 @@ const (
 
 var profileFields = []string{"Type", "Nulls", "Distinct", "Range", "Mean", "Sum", "Most common"}
 
+// answerSection also saves the files that it names.
 func answerSection(question, answer string, steps []step, tables []*table) string {
 	out := "# Answer\n\n**" + escape(question) + "**\n\n"
 	if answer == "" {
@@ -33,6 +34,8 @@ func answerSection(question, answer string, steps []step, tables []*table) strin
 			out += "Failed: " + escape(s.err.Error()) + "\n\n"
 			continue
 		}
+		name := fmt.Sprintf("query-%d", i+1)
+		out += saveChart(name, s, tables)
 		var rows [][]string
 		for _, row := range s.Rows[:min(len(s.Rows), rowsShown)] {
 			var cells []string
@@ -47,7 +50,7 @@ func answerSection(question, answer string, steps []step, tables []*table) strin
 		if len(rows) == 0 || len(rows) < len(s.Rows) || s.Truncated {
 			out += "(" + s.extent(len(rows)) + ")\n\n"
 		}
-		out += warningList(s.Warnings)
+		out += saveCSV(name, s) + warningList(s.Warnings)
 	}
 	return out
 }

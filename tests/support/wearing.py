@@ -23,3 +23,7 @@ def wear_as_json(options):
     if result.question is not None:
         more["question"] = result.question.to_json()
     return ended | more | ({"held": result.held} if result.held else {})
+
+
+def files_of(result):
+    return {name: base64.b64decode(data) for name, data in result["files"].items()}
