@@ -48,7 +48,7 @@ def mount(
     with Store() as store:
         earlier = store.mounts()
         verified, code = obtain(_asked_again(read_name(card, index, shell, hash), store), store)
-        terms = merge(verified, code, replace(wanted, brain=None))
+        terms = merge(verified, code, replace(wanted, brain=None, is_draft=True))
         notices = [f"{each} was not granted, as the card does not ask for it." for each in terms.unasked]
         notices += _not_imported(wanted.settings, code) + _replacing(earlier.get(verified.id), verified)
         notices += _never_sent(secrets, terms.hosts)
