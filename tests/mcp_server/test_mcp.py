@@ -20,7 +20,7 @@ from support.loopback import Reply
 from support.mcp_client import MODES, SERVER, connected
 from wearer.cli import main
 
-OURS = ["find_hermits", "inspect_hermit", "wear", "reply", "resume_run", "read_run"]
+OURS = ["find_hermits", "inspect_hermit", "wear", "reply", "answer_question", "resume_run", "read_run"]
 pytestmark = pytest.mark.usefixtures("guest_in_index")
 
 

@@ -30,7 +30,7 @@ class Agent:
 
     def call(self, tool, **arguments):
         result = self.start(tool, arguments).result()
-        (block,) = result.content
+        block, *self.attached = result.content
         assert len(block.text.encode()) < 30_000
         assert json.loads(block.text) == result.structured_content
         return {**result.structured_content, "is_error": result.is_error}

@@ -82,13 +82,15 @@ export async function tools(terms: WearOptions | ((entry: Mounted) => WearOption
   return entries.map((entry, position) => ({
     ...declared[position],
     async call(input, overrides) {
-      // The input comes from a model, so nothing but the task is taken from it.
-      const task = typeof input === "string" ? input : input?.task;
-      if (typeof task !== "string") throw new TypeError('A tool takes its task as text: {task: "…"}.');
+      // The input comes from a model, so nothing but the task or the inputs is taken from it.
+      const asked =
+        typeof input === "string"
+          ? { task: input }
+          : await perform("tool_options", { card: entry.card, inputs: { ...input } }, {});
       const options = { ...(typeof terms === "function" ? terms(entry) : terms), ...overrides };
       if (!(await mounts()).some(({ id }) => id === entry.id))
         throw new WearerError("unmounted", `${entry.id} is no longer mounted.`);
-      return wear({ ...options, card: entry.id, task });
+      return wear({ ...options, card: entry.id, ...asked });
     },
   }));
 }

@@ -513,6 +513,12 @@ export interface Recheck {
   update: Update | null;
 }
 
+/** What a model's arguments to a tool give to `wear`. */
+export interface ToolOptions {
+  task?: string;
+  inputs?: Record<string, unknown>;
+}
+
 export interface ToolDeclaration {
   name: string;
   description: string;
@@ -1582,6 +1588,7 @@ export interface Operations {
   evidence: { input: EvidenceInput; result: string[] };
   recheck: { input: RecheckInput; result: Recheck };
   tools: { input: ToolsInput; result: ToolDeclaration[] };
+  tool_options: { input: InputsInput; result: ToolOptions };
 }
 
 export type Mode = "allow" | "ask" | "deny";

@@ -197,5 +197,5 @@ export interface Mounted
 }
 
 export interface Tool extends shapes.ToolDeclaration {
-  call(input: string | { task: string }, overrides?: WearOptions): Promise<Result>;
+  call(input: string | Record<string, unknown>, overrides?: WearOptions): Promise<Result>;
 }

@@ -102,7 +102,9 @@ class Turn(Result):
     @property
     def ok(self) -> bool:
         """It is done, or has come to its next question."""
-        return self.status == "done" or (self.status == "paused" and self.prompt is not None)
+        return self.status == "done" or (
+            self.status == "paused" and (self.prompt, self.question) != (None, None)
+        )
 
     def to_json(self) -> Json:
         absent = () if self.prompt else ("prompt", "step", "whole")

@@ -1,6 +1,7 @@
 """Wearing a hermit turn by turn: the caller is its brain, and no process waits between two replies.
 
-Each turn replays the stored run, gives it at most one reply, and goes on to its next `infer`.
+Each turn replays the stored run, gives it at most one reply or answer, and goes on to its next `infer`, or
+its next question for the caller's user.
 """
 
 import threading
@@ -9,6 +10,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from wearer.api.answers import ReadsRequests
+from wearer.api.questions import answering, as_turn
 from wearer.api.results import Result, Turn, as_error
 from wearer.api.runs import wear
 from wearer.core.runs.run import not_begun
@@ -23,7 +25,7 @@ from wearer.native.resolve.names import CardName
 from wearer.native.store.history import Store, StoredRun
 from wearer.native.store.keeper import only_process
 
-__all__ = ["Turn", "refusal", "reply", "resume", "start"]
+__all__ = ["Turn", "answer", "refusal", "reply", "resume", "start"]
 
 
 def start(card: CardName | None = None, task: str | None = None, **options: Any) -> Turn:
@@ -37,9 +39,9 @@ def start(card: CardName | None = None, task: str | None = None, **options: Any)
 
 
 def resume(run: str, **options: Any) -> Turn:
-    """Goes on to the question that the run waits at, and gives its whole prompt. Takes `wear`'s options."""
+    """Goes on to the prompt or question that the run waits at, and gives it whole. Takes `wear`'s options."""
     caller = _Caller(options.pop("on_event", None))
-    return _go_on(run, lambda stored: caller, options)
+    return _go_on(run, lambda stored: _advance(caller, **{**options, "resume": run}))
 
 
 def reply(
@@ -50,22 +52,38 @@ def reply(
     on_event: Listener | None = None,
     signal: threading.Event | None = None,
 ) -> Turn:
-    """Answers the question that the run waits at, which must be that of `step` if one is named.
+    """Replies to the prompt that the run waits at, which must be that of `step` if one is named.
 
     A reply that is not taken gives the status "refused", with the question that is still open.
     """
     if not isinstance(text, str) or not (step is None or type(step) is int):
         raise WrongCall("`text` must be text, and `step` a whole number.")
 
-    def replying(stored: StoredRun) -> _Caller:
+    def replying(stored: StoredRun) -> Turn:
         if stored.proof["end"]:
             raise Refused(
                 Code.STALE_REPLY,
                 f"This run has ended, and takes no reply. See it with: wearer runs show {run}",
             )
-        return _Caller(on_event, text, _step_answered(stored, step, text), stored)
+        caller = _Caller(on_event, text, _step_answered(stored, step, text), stored)
+        turn = _advance(caller, resume=run, signal=signal)
+        if turn.question is None or caller.answered:
+            return turn
+        why = "That reply was not taken, as the hermit waits for your user's answer, and not for its model."
+        return _refused(turn, Refused(Code.STALE_REPLY, why))
 
-    return _go_on(run, replying, {"signal": signal})
+    return _go_on(run, replying)
+
+
+def answer(
+    run: str, text: str, *, step: int, on_event: Listener | None = None, signal: threading.Event | None = None
+) -> Turn:
+    """Gives the user's answer to the `question` at `step`. It is never taken as a reply to a prompt."""
+
+    def answered(stored: StoredRun) -> Turn:
+        return _advance(_Caller(on_event), resume=run, ask=answering(stored, text, step), signal=signal)
+
+    return _go_on(run, answered)
 
 
 def _step_answered(stored: StoredRun, named: int | None, text: str) -> int | None:
@@ -91,7 +109,7 @@ def _repeats_last_reply(proof: Proof, text: str) -> bool:
     return written.strip() == last["reply"].strip()
 
 
-def _go_on(run: str, caller_for: Callable[[StoredRun], "_Caller"], options: dict[str, Any]) -> Turn:
+def _go_on(run: str, take_turn: Callable[[StoredRun], Turn]) -> Turn:
     if not isinstance(run, str):
         raise WrongCall("`run` must be a run's id.")
     known = None
@@ -99,9 +117,7 @@ def _go_on(run: str, caller_for: Callable[[StoredRun], "_Caller"], options: dict
         _stored(run)  # so that only a real id names a lock
         known = run
         with only_process(run):
-            stored = _stored(run)
-            caller = caller_for(stored)
-            return _advance(caller, **{**options, "resume": run})
+            return take_turn(_stored(run))
     except Refused as error:
         return refusal(error, known)
 
@@ -129,13 +145,13 @@ def _is_worn_by_turns(run: str) -> bool:
 
 def _advance(caller: "_Caller", **options: Any) -> Turn:
     result = wear(**options, brain=caller, on_event=caller.hear)
-    turn = Turn(**vars(result))
-    if not (caller.waiting and result.error and result.error.code == Code.REPLY_NEEDED):
+    turn = as_turn(result)
+    needs_reply = result.error and result.error.code == Code.REPLY_NEEDED
+    if (needs_reply or result.question is not None) and not _is_stored(result):
+        unkept = Refused(Code.STORAGE, "The run cannot wait for a reply, as it could not be kept.")
+        return _refused(replace(turn, question=None), unkept)
+    if not (caller.waiting and needs_reply):
         return turn
-    if not _is_stored(result):
-        return _refused(
-            turn, Refused(Code.STORAGE, "The run cannot wait for a reply, as it could not be kept.")
-        )
     new = what_is_new(caller.answered, caller.waiting, caller.step) if caller.answered else None
     turn = replace(
         turn, step=caller.step, prompt=new or whole_prompt(caller.waiting, caller.step), whole=not new

@@ -20,7 +20,7 @@ from wearer.browser.wall import WalledTransport, require_confinable
 from wearer.core.cards import roster
 from wearer.core.cards.card import read_card
 from wearer.core.cards.index import Indexes
-from wearer.core.cards.tools import as_tools
+from wearer.core.cards.tools import as_tools, call_options
 from wearer.core.nesting import parse_message
 from wearer.core.policy.budget import read_budget
 from wearer.core.policy.consent import describe, stated_price
@@ -121,6 +121,7 @@ class Service:
             "evidence": lambda given: to_bundle(given["given"], given["given_to"].get),
             "recheck": self.op_recheck,
             "tools": self.op_tools,
+            "tool_options": lambda given: call_options(read_card(given["card"]), given["inputs"]),
         }
         # What the present operation has done so far, as each need makes it begin again.
         self._work: Callable[[], object] | None = None

@@ -6,7 +6,7 @@ import sys
 from wearer.cli.run import add_report_arguments, conclude_turn, reporter
 from wearer.cli.terminal import stoppable
 from wearer.core.cards.card import MAX_BUFFER
-from wearer.errors import Code, Refused, WearerError
+from wearer.errors import Code, Refused, WearerError, WrongCall
 from wearer.inputs.encoding import decode
 from wearer.native.store.proof_files import require_writable
 from wearer.native.streams import read_within
@@ -16,18 +16,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="the run's id")
     parser.add_argument("text", metavar="TEXT", help="the reply; - is stdin")
     parser.add_argument("--step", metavar="N", type=int, help="refuse the reply unless the hermit waits at N")
+    parser.add_argument(
+        "--answer", action="store_true", help="TEXT is your user's answer to the question at --step"
+    )
     add_report_arguments(parser)
 
 
 def perform(options: argparse.Namespace) -> int:
     from wearer.api import turns
 
+    if options.answer and options.step is None:
+        raise WrongCall("--answer needs --step N, from the question, so that no other question gets it.")
     with stoppable():
         try:
             if options.record:
                 require_writable(options.record)
             text = _from_stdin() if options.text == "-" else options.text
-            turn = turns.reply(options.run, text, step=options.step, on_event=reporter(options))
+            send = turns.answer if options.answer else turns.reply
+            turn = send(options.run, text, step=options.step, on_event=reporter(options))
         except WearerError as error:
             turn = turns.refusal(error)
         return conclude_turn(turn, options)

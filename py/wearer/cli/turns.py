@@ -13,11 +13,16 @@ if TYPE_CHECKING:
 
 def show_turn(turn: "Turn") -> bool:
     """False if stdout failed."""
+    from wearer.api.questions import worded
+
     if turn.error and not turn.ok:
         say(f"wearer: {turn.status}: {turn.error.message}")
+    text = '"TEXT"' if sys.platform == "win32" else "'TEXT'"
+    if turn.question is not None:
+        how = f"Send their answer with: wearer reply {turn.run} --answer --step {turn.question.step} {text}"
+        return write_output("stdout", f"{worded(turn)}\n\nRun {turn.run} waits for your user. {how}\n")
     if turn.prompt is None:
         return _show_ending(turn)
-    text = '"TEXT"' if sys.platform == "win32" else "'TEXT'"
     how = f"Reply with: wearer reply {turn.run} --step {turn.step} {text}   (or - to read it from stdin)\n"
     whole = f"The whole prompt: wearer run --resume {turn.run} --turns\n"
     if turn.error and turn.error.code == Code.BAD_REPLY:

@@ -40,7 +40,11 @@ def find(query: str, index: str | None) -> Json:
 def inspect(name: str, index: str | None) -> Json:
     sheet = wearer.inspect(Untrusted(name), index=index)
     facts = {key: value for key, value in sheet.items() if key != "extras"}
-    shown = abridged(facts | {"card": _fields(sheet["card"], _INSPECTED)}, ROOM)
+    inputs = [
+        {**each, "default": as_text(each["default"]), "choices": list(map(as_text, each["choices"]))}
+        for each in sheet["inputs"]
+    ]
+    shown = abridged(facts | {"card": _fields(sheet["card"], _INSPECTED), "inputs": inputs}, ROOM)
     card = read_card(sheet["card"])
     mounted = any(mount.id == card.id for mount in wearer.mounted())
     if not mounted and (command := grant_command(card, name.strip(), index)):

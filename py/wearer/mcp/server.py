@@ -26,6 +26,7 @@ from wearer.core.text import encode, map_texts
 from wearer.errors import Refused, WearerError, quoted
 from wearer.mcp import lookup, tools
 from wearer.mcp.calls import Calls, Request
+from wearer.mcp.files import ATTACHED, as_block
 from wearer.mcp.results import is_failure, shown, still_running
 from wearer.mcp.runner import Settings, Wearing, call_key
 from wearer.mcp.sizes import as_json
@@ -100,8 +101,9 @@ class _Service:
 
     async def _call(self, context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         result = map_texts(await self._answer(context.session, params), lambda text: encode(text).decode())
+        attached = result.pop(ATTACHED, [])
         return types.CallToolResult(
-            content=[types.TextContent(text=as_json(result))],
+            content=[types.TextContent(text=as_json(result)), *map(as_block, attached)],
             structured_content=result,
             is_error=is_failure(result),
         )
@@ -113,17 +115,19 @@ class _Service:
         except WearerError as error:
             return shown(refusal(error))
         call = await self.calls.serving(request, self._tasks)
+        progress = _Progress(session, call.wearing)
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(_report_progress, session, call.wearing)
+            tasks.start_soon(progress.follow)
             has_ended = await call.wait(deadline)
             tasks.cancel_scope.cancel()
+        await progress.finish()
         return await self.calls.collect(call) if has_ended else still_running(call.run)
 
     def _request(self, name: str, given: Json) -> Request:
         if tool := next((tool for tool in tools.OURS if tool.name == name), None):
             arguments = tools.checked(tool, given)
         elif found := tools.mounted_as(name, wearer.mounted()):
-            name, arguments = "wear", tools.checked(found[0], given) | {"card": found[1].id}
+            name, arguments = "wear", tools.for_wear(*found, given)
         else:
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {quoted(name)}. List them again.")
         index, key = self._settings.index, (name, arguments)
@@ -136,6 +140,8 @@ class _Service:
                 return Request(key, partial(Wearing.read, **arguments))
             case "reply":
                 return Request(key, partial(Wearing.reply, **arguments), arguments["run"])
+            case "answer_question":
+                return Request(key, partial(Wearing.answer, **arguments), arguments["run"])
             case "resume_run":
                 work = partial(Wearing.resume, **arguments)
                 return Request(key, work, arguments["run"], only_resumes=not arguments.get("accept"))
@@ -152,10 +158,27 @@ def _listed() -> list[types.Tool]:
     return [*tools.OURS, *tools.of_mounts(mounts)]
 
 
-async def _report_progress(session: ServerSession, wearing: Wearing) -> None:
-    said, due, count = "", 0.0, itertools.count(1)
-    while True:
-        await anyio.sleep(_PROGRESS_SECONDS)
-        if wearing.doing != said or time.monotonic() > due:
-            said, due = wearing.doing, time.monotonic() + _HEARTBEAT_SECONDS
-            await session.report_progress(next(count), message=said)
+class _Progress:
+    """The SDK sends it only to a client that asked."""
+
+    def __init__(self, session: ServerSession, wearing: Wearing) -> None:
+        self._session, self._wearing = session, wearing
+        self._count = itertools.count(1)
+        self._said = ""
+
+    async def follow(self) -> None:
+        due = 0.0
+        while True:
+            await anyio.sleep(_PROGRESS_SECONDS)
+            if self._wearing.progress != self._said or time.monotonic() > due:
+                due = time.monotonic() + _HEARTBEAT_SECONDS
+                await self._say()
+
+    async def finish(self) -> None:
+        """The hermit's last words may have come between two looks."""
+        if not self._said.endswith(self._wearing.its_words):
+            await self._say()
+
+    async def _say(self) -> None:
+        self._said = self._wearing.progress
+        await self._session.report_progress(next(self._count), message=self._said)

@@ -108,6 +108,13 @@ class Recheck(TypedDict):
     update: Update | None
 
 
+class ToolOptions(TypedDict, total=False):
+    """What a model's arguments to a tool give to `wear`."""
+
+    task: str
+    inputs: dict[str, Any]
+
+
 class ToolDeclaration(TypedDict):
     name: str
     description: str

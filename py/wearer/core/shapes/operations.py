@@ -13,6 +13,7 @@ from wearer.core.shapes.hermits import (
     Recheck,
     Sheet,
     ToolDeclaration,
+    ToolOptions,
 )
 from wearer.core.shapes.notes import Note, Notebook, NoteRequest
 from wearer.core.shapes.options import (
@@ -238,3 +239,4 @@ class Operations(TypedDict):
     evidence: Callable[[EvidenceInput], list[str]]
     recheck: Callable[[RecheckInput], Recheck]
     tools: Callable[[ToolsInput], list[ToolDeclaration]]
+    tool_options: Callable[[InputsInput], ToolOptions]
