@@ -219,9 +219,10 @@ def record(path: Path, proof: Proof, succeeded: bool) -> None:
 def _report(step: Step, verbose: bool) -> None:
     if verbose:
         say(f"wearer: step {step['n']}, {step['import']}, answered by {step['by']} in {step['ms']} ms")
-    if step["allowed"] == NOT_GRANTED:
-        flag = "--allow HOST" if step["import"] == "http_get" else "--data FILE"
-        say(f"wearer: The hermit was refused {quoted(step['request'])}. To grant it, pass {flag}.")
+    if step["allowed"] == NOT_GRANTED and step["import"] == "query":
+        say("wearer: The hermit looked for data, and none is attached. To give it some, pass --data FILE.")
+    elif step["allowed"] == NOT_GRANTED:
+        say(f"wearer: The hermit was refused {quoted(step['request'])}. To grant it, pass --allow HOST.")
     if receipt := step["notes"].get("receipt"):
         say(f"wearer: Step {step['n']}, {quoted(step['request'])}: {receipt}")
     elif price := step["notes"].get("price"):
