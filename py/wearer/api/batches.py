@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from wearer.api.answers import Answers, Brain, require_function
 from wearer.api.options import Grants, checked_signal, request_from
@@ -19,6 +19,7 @@ from wearer.batches import tasks as reading_tasks
 from wearer.batches.tasks import Entry, Notify, file_digest, keyed
 from wearer.core.policy.money import read_limit
 from wearer.core.ports import Json
+from wearer.core.runs.terms import arguments
 from wearer.core.shapes.events import Listener, unheard
 from wearer.core.shapes.hermits import FileReading
 from wearer.core.shapes.options import BudgetJson, EndpointJson, Readings
@@ -27,9 +28,13 @@ from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.inputs.datasets.choices import listed, read_choices
 from wearer.inputs.datasets.reader import counted
 from wearer.native.caller import Caller
+from wearer.native.documents import read_inputs
 from wearer.native.places import home
 from wearer.native.resolve.names import CardName, File, read_name, text_of
 from wearer.native.session import Session
+
+if TYPE_CHECKING:
+    from wearer.batches.inputs import Form
 
 DEFAULT_CONCURRENCY = 4
 MAX_CONCURRENCY = 1024
@@ -59,6 +64,8 @@ def batch(
     tasks: File | Iterable[str | Mapping[str, Any]],
     out: File,
     *,
+    inputs: Mapping[str, object] | None = None,
+    out_dir: File | None = None,
     column: str = "task",
     tasks_reading: FileReading | None = None,
     args: Sequence[str] | None = None,
@@ -87,6 +94,7 @@ def batch(
 
     from wearer.batches.dispatch import Dispatch, still_to_do
     from wearer.batches.identity import identity, recorded_files
+    from wearer.batches.inputs import Form
     from wearer.batches.results import Batch, open_results, set_aside_path
     from wearer.batches.worker import Job, Workplace, without_keys
 
@@ -103,18 +111,35 @@ def batch(
     )
     path, notify = Path(out).resolve(), _notifier(on_event or unheard)
     request = request_from(
-        args=args, brain=brain, grants=grants, reading=reading, secrets=secrets, budget=budget, pay=pay
+        args=args,
+        inputs=read_inputs(inputs, on_event or unheard),
+        brain=brain,
+        grants=grants,
+        reading=reading,
+        secrets=secrets,
+        budget=budget,
+        pay=pay,
     )
     if read_limit(pay):
         _require_this_computer(executor)
     with Session(Caller()) as session:
-        terms = session.terms(read_name(card, index, shell, hash), request)
+        terms = session.terms(read_name(card, index, shell, hash), replace(request, is_draft=True))
     after, digests = (
         list(terms.task.args),
         [file_digest(Path(file.place)) for file in terms.settings.data or ()],
     )
-    entries = _entries(tasks, column, read_choices(tasks_reading), {path, set_aside_path(path)}, notify)
-    rows = keyed(entries, [after, sorted(digests)])
+    form = None
+    if fields := terms.card.inputs:
+        form = Form(
+            fields, request.task, column, Path(tasks).parent if isinstance(tasks, str | os.PathLike) else None
+        )
+    else:
+        arguments(request.task, terms.card)  # which refuses any `inputs`
+    folder = Path(text_of(out_dir, "out_dir") or path.with_name(f"{path.stem}.files")).resolve()
+    entries = _entries(
+        tasks, column, read_choices(tasks_reading), {path, set_aside_path(path), folder}, notify, form
+    )
+    rows = keyed(form.filled(entries, notify) if form else entries, [after, sorted(digests)])
     if not rows:
         raise Refused(Code.BAD_BATCH, "There are no tasks. Give a table with rows, or a folder with files.")
     _note_renamed(rows[0].columns, notify)
@@ -155,7 +180,9 @@ def batch(
             answers,
             home(),
         )
-        dispatch = Dispatch(job, workplace, terms.shell.data, after, rows, results, executor, notify, on_line)
+        dispatch = Dispatch(
+            job, workplace, terms.shell.data, request.task, rows, results, folder, executor, notify, on_line
+        )
         reason = dispatch.run(iter(to_do), concurrency, signal)
     counts = Counter(line.status for line in results.lines.values())
     warned = sum(line.warned for line in results.lines.values())
@@ -179,17 +206,19 @@ def _require_this_computer(executor: Executor | None) -> None:
 
 
 def _entries(
-    tasks: object, column: str, reading: FileReading, ours: set[Path], notify: Notify
+    tasks: object, column: str, reading: FileReading, ours: set[Path], notify: Notify, form: "Form | None"
 ) -> Iterator[Entry]:
     if isinstance(tasks, str | os.PathLike):
+        if Path(tasks).resolve() in ours:
+            raise Refused(
+                Code.FOREIGN_RESULTS, "The results would go into the tasks' file or folder. Name another."
+            )
         if os.path.isdir(tasks):  # noqa: PTH112 (never raises)
             return reading_tasks.in_folder(Path(tasks), ours)
-        if Path(tasks).resolve() in ours:
-            raise Refused(Code.FOREIGN_RESULTS, "The results would go into the tasks' file. Name another.")
-        return reading_tasks.in_table(Path(tasks), column, reading, notify)
+        return reading_tasks.in_table(Path(tasks), column, reading, notify, form)
     if isinstance(tasks, bytes | Mapping) or not isinstance(tasks, Iterable) or hasattr(tasks, "columns"):
         raise WrongCall('`tasks` must be a path, or a list of texts or dicts, such as to_dict("records").')
-    return reading_tasks.in_list(tasks, column)
+    return reading_tasks.in_list(tasks, column, form)
 
 
 def _note_renamed(columns: Json, notify: Notify) -> None:

@@ -5,17 +5,27 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from wearer.batches.results import Results
 from wearer.batches.tasks import Notify, Task
 from wearer.batches.worker import Call, Job, Order, Report, Workplace
+from wearer.core.runs import request
 from wearer.core.runs.run import not_begun
 from wearer.errors import Code, Paused, Problem, Refused, Stopped, quoted
+from wearer.native.saved_files import write_files
 
 # Any other task would meet these too.
 _FATAL = {Code.WRONG_KEY, Code.UNKNOWN_MODEL, Code.OUT_OF_CREDIT, Code.RATE_LIMITED, Code.DATASET_NEEDED}
 # A refusal is fatal too, but for these.
-_OF_ONE_TASK = {Code.BAD_TASK, Code.BAD_DOCUMENT, Code.DOCUMENT_TOO_LARGE, Code.BAD_FILE, Code.MEMORY_NEEDED}
+_OF_ONE_TASK = {
+    Code.BAD_TASK,
+    Code.BAD_INPUT,
+    Code.BAD_DOCUMENT,
+    Code.DOCUMENT_TOO_LARGE,
+    Code.BAD_FILE,
+    Code.MEMORY_NEEDED,
+}
 # One task may cause these, so they stop the batch only if they come again and again.
 _SUSPECT = {Code.MODEL_UNREACHABLE, Code.WORKER_FAILED}
 _SUSPECT_IN_A_ROW = 20
@@ -42,9 +52,10 @@ class Dispatch:
     job: Job
     workplace: Workplace
     shell: bytes
-    args: list[str]  # after each task
+    shared: request.Task  # the arguments after each task, and the inputs that all have
     tasks: Sequence[Task]
     results: Results
+    out_dir: Path
     executor: Executor
     notify: Notify
     on_line: Callable[[str], None]  # gets its status
@@ -94,11 +105,10 @@ class Dispatch:
     def _begin(self, row: int, attempt: int) -> None:
         task = self.tasks[row]
         try:
-            text, warnings = task.read()
+            order = Order(task.key, attempt, task.read(self.shared))
         except Refused as error:
             self._record(row, attempt, Report.of(not_begun(error)))
         else:
-            order = Order(task.key, attempt, [text, *self.args], warnings)
             self._submit(row, Call(self.job, order, workplace=self.workplace))
 
     def _submit(self, row: int, call: Call) -> None:
@@ -131,7 +141,9 @@ class Dispatch:
         if is_fatal or self._suspect >= _SUSPECT_IN_A_ROW:
             self._halt(error)
         with self._halting():
-            self.results.add(row, report.result, attempt, report.finished)
+            paths = write_files(report.files, self.out_dir / f"{row + 1}-{self.tasks[row].key[:8]}")
+            files = {name: {"size": len(report.files[name]), "path": str(at)} for name, at in paths.items()}
+            self.results.add(row, report.result | {"files": files}, attempt, report.finished)
             self.ran += status != "refused"
             for notice in (*report.notices, *report.result["warnings"]):
                 self.notify(notice)

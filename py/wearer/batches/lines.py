@@ -12,6 +12,7 @@ from wearer.errors import Refused, quoted
 from wearer.native.store.history import Store, StoredRun
 
 FIELDS = ("status", "exit_code", "stdout", "stderr", "error", "warnings", "model", "run", "batch")
+_HANDED_BACK: Json = {"data": None, "files": {}, "question": None}
 _ADDRESS = re.compile(r" at https?://\S+$")
 _UNCHECKED = "Its run is not in this history, so its model, warnings, grants and readings are not known."
 
@@ -26,6 +27,25 @@ def free_name(name: str, columns: Json) -> str:
 
 def columns_of(task: Task) -> Json:
     return {free_name(name, task.columns): value for name, value in task.columns.items()}
+
+
+def with_columns(task: Task, line: Json) -> Json:
+    """Tables often have a `data` or a `question`. It keeps its name, and the hermit's field gives way."""
+    columns, mark = columns_of(task), line["batch"]
+    line = dict(line)
+    handed = dict(zip(_HANDED_BACK, (line.pop(name, None) for name in mark.get("handed", ())), strict=False))
+    line, names = columns | line | columns, []
+    for field, value in (_HANDED_BACK | handed).items():
+        name = field
+        while name in line:
+            name = f"hermit_{name}"
+        line[name] = value
+        names.append(name)
+    return line | {"batch": mark | {"handed": names}}
+
+
+def new_line(task: Task, result: Json, mark: Json) -> Json:
+    return with_columns(task, result | {"batch": mark | {"handed": list(_HANDED_BACK)}})
 
 
 def written(line: Json) -> bytes:

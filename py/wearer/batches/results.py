@@ -18,7 +18,7 @@ from typing import BinaryIO, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from wearer.batches.lines import columns_of, upgraded, written
+from wearer.batches.lines import new_line, upgraded, with_columns, written
 from wearer.batches.tasks import Notify, Task
 from wearer.core.ports import Json
 from wearer.errors import Code, Refused, quoted
@@ -121,7 +121,8 @@ class Results:
             if gone and len(gone) == len(self.lines):
                 raise Refused(
                     Code.FOREIGN_RESULTS,
-                    f"{quoted(self._path)} holds results for other tasks, arguments or data. {_ELSEWHERE}.",
+                    f"{quoted(self._path)} holds results for other tasks, inputs, arguments or data. "
+                    f"{_ELSEWHERE}.",
                 )
             self._set_aside(file, gone + self._void)
         if gone:
@@ -139,7 +140,7 @@ class Results:
         """Raises Refused."""
         task = self._tasks[row]
         mark = {"id": self.id, "shell": self._shell, "terms": self._terms, "row": row + 1, "key": task.key}
-        line = {**columns_of(task), **result, "batch": {**mark, "attempt": attempt, "finished": finished}}
+        line = new_line(task, result, {**mark, "attempt": attempt, "finished": finished})
         with _writing(self._path):
             self._require_as_left()
             with self._path.open("ab") as file:
@@ -161,10 +162,10 @@ class Results:
                 shutil.copymode(self._path, partial)
                 for row, task in enumerate(self._tasks, 1):
                     if known := self.lines.get(task.key):
-                        columns, line = columns_of(task), self._line_at(old, known.offset, task.key)
+                        line = self._line_at(old, known.offset, task.key)
                         line["batch"]["row"] = row
                         lines[task.key] = known._replace(offset=new.tell())
-                        new.write(written(columns | line | columns))
+                        new.write(written(with_columns(task, line)))
                 new.flush()
                 os.fsync(new.fileno())
             self._require_as_left()

@@ -6,14 +6,19 @@ import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wearer.core.ports import Json
+from wearer.core.runs import request
+from wearer.core.shapes.events import unheard
 from wearer.core.shapes.hermits import FileReading
 from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.inputs.datasets import Source
 from wearer.inputs.datasets.choices import listed
-from wearer.native.documents import read_document
+from wearer.native.documents import read_document, read_inputs
+
+if TYPE_CHECKING:
+    from wearer.batches.inputs import Form
 
 Notify = Callable[[str], None]
 
@@ -21,37 +26,53 @@ Notify = Callable[[str], None]
 class Entry(NamedTuple):
     columns: Json
     content: str | Path  # the task, or the document that holds it
+    inputs: Json | None = None  # the row's own, for a hermit that has named inputs. Documents are paths
+    digests: Mapping[Path, str] = {}  # of its documents, when the batch began
+    mark: str = ""  # stands for all the inputs that it gets by name
 
 
 class Task(NamedTuple):
     key: str  # follows from what the hermit is given, so rows may be moved, added and removed
-    columns: Json
-    content: str | Path
-    digest: str  # of the document, when the batch began
+    entry: Entry
 
-    def read(self) -> tuple[str, list[str]]:
-        """The text, and the warnings from reading it. Raises Refused."""
-        if isinstance(self.content, Path):
-            document = read_document(self.content)
-            name = quoted(self.columns["file"])
-            if file_digest(self.content) != self.digest:
-                raise Refused(Code.BAD_FILE, f"{name} was changed while the batch ran. Run the batch again.")
-            return document["text"], [f"{name}: {warning}" for warning in document["warnings"]]
-        if not self.content.strip():
+    @property
+    def columns(self) -> Json:
+        return self.entry.columns
+
+    def read(self, shared: request.Task) -> request.Task:
+        """With its documents' text, and what the batch gives to every task. Raises Refused."""
+        content, inputs = self.entry.content, self.entry.inputs
+        own: Json = {"args": [content] if inputs is None or content else []}
+        if isinstance(content, Path):
+            document = read_document(content)
+            own = {
+                "args": [document["text"]],
+                "warnings": [f"{quoted(self.columns['file'])}: {each}" for each in document["warnings"]],
+                "documents": inputs is not None and [{"name": content.name, "text": document["text"]}],
+            }
+        elif inputs is None and not content.strip():
             raise Refused(Code.BAD_TASK, "This row has no task. Write one, or remove the row.")
-        return self.content, []
+        named = read_inputs({**(inputs or {}), **(shared.inputs or {})}, unheard)
+        for path, digest in self.entry.digests.items():
+            if file_digest(path) != digest:
+                name = quoted(self.columns["file"] if path == content else path.name)
+                raise Refused(Code.BAD_FILE, f"{name} was changed while the batch ran. Run the batch again.")
+        return request.read_task(own | {"args": [*own["args"], *shared.args], "inputs": named})
 
 
 def keyed(entries: Iterable[Entry], shared: object) -> list[Task]:
     """A task that is repeated is run each time. Results files and their runs' ids rest on these keys."""
     seen = Counter[str]()
     tasks = []
-    for columns, content in entries:
-        of_file = file_digest(content) if isinstance(content, Path) else ""
-        what = [content.suffix.lower(), of_file] if isinstance(content, Path) else content
-        digest = hashlib.sha256(json.dumps([what, shared]).encode()).hexdigest()[:20]
+    for entry in entries:
+        what: object = entry.content
+        if isinstance(path := entry.content, Path):
+            entry = entry._replace(digests={path: file_digest(path)})
+            what = [path.suffix.lower(), entry.digests[path]]
+        parts = [what, shared, entry.mark] if entry.mark else [what, shared]
+        digest = hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:20]
         seen[digest] += 1
-        tasks.append(Task(f"{digest}-{seen[digest]}", columns, content, of_file))
+        tasks.append(Task(f"{digest}-{seen[digest]}", entry))
     return tasks
 
 
@@ -71,32 +92,43 @@ def in_folder(folder: Path, skipped: Collection[Path]) -> Iterator[Entry]:
         raise _unreadable(error)
 
     for place, folders, files in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith(".") and Path(place, name).resolve() not in skipped
+        )
         for path in (Path(place, name) for name in sorted(files) if not name.startswith((".", "~$"))):
             if path.is_file() and path.resolve() not in skipped:
                 yield Entry({"file": path.relative_to(folder).as_posix()}, path)
 
 
-def in_table(path: Path, column: str, reading: FileReading, notify: Notify) -> Iterator[Entry]:
+def in_table(
+    path: Path, column: str, reading: FileReading, notify: Notify, form: "Form | None"
+) -> Iterator[Entry]:
     from wearer.inputs.datasets.written import tables_as_written
 
     try:
         source = Source(path.name, path.stat().st_size, lambda: path.open("rb"), reading)
         if not path.is_file():
             raise Refused(Code.BAD_FILE, f"{quoted(path)} is not a plain file. Save the tasks in one.")
-        tables = tables_as_written(source, column, notify)
+        tables = tables_as_written(source, form.header if form else column, notify)
     except OSError as error:
         raise _unreadable(error) from None
     tables = [table for table in tables if table.part in (reading.get("sheets") or [table.part])]
     fitting = [
-        (table, at)
+        table
         for table in tables
-        for at, name in enumerate(table.columns)
-        if name.casefold() == column.casefold()
+        if any(name.casefold() == column.casefold() or (form and form.fits(name)) for name in table.columns)
     ]
     if not fitting:
         names = [name for table in tables for name in table.columns]
         has = f"Its columns are {listed(names)}" if names else "It holds no table, or not that sheet"
+        if form:
+            raise Refused(
+                Code.BAD_BATCH,
+                f"{quoted(path.name)} has no column named for an input, such as {quoted(form.header)}. "
+                f"{has}. Give it the inputs' names as headers.",
+            )
         raise Refused(
             Code.BAD_BATCH,
             f"{quoted(path.name)} has no column {quoted(column)}. {has}. "
@@ -105,20 +137,22 @@ def in_table(path: Path, column: str, reading: FileReading, notify: Notify) -> I
     if len(fitting) > 1:
         raise Refused(
             Code.BAD_BATCH,
-            f"{quoted(path.name)} has tasks in each of {listed([table.part for table, _ in fitting])}. "
+            f"{quoted(path.name)} has tasks in each of {listed([table.part for table in fitting])}. "
             "Name one in `sheets` (in a terminal, --sheet).",
         )
-    table, at = fitting[0]
+    table = fitting[0]
+    header = next((name for name in table.columns if name.casefold() == column.casefold()), column)
     for row in table.rows:
-        yield Entry(dict(zip(table.columns, row, strict=True)), _as_task(row[at]))
+        cells = dict(zip(table.columns, row, strict=True))
+        yield Entry(cells, _as_task(cells.get(header)))
 
 
-def in_list(items: Iterable[object], column: str) -> Iterator[Entry]:
+def in_list(items: Iterable[object], column: str, form: "Form | None") -> Iterator[Entry]:
     for item in items:
         row = {column: item} if isinstance(item, str) else item
-        if not (isinstance(row, Mapping) and column in row):
+        if not (isinstance(row, Mapping) and (form or column in row)):
             raise WrongCall(f"Each of `tasks` must be text, or a dict with {quoted(column)}.")
-        yield Entry({str(name): value for name, value in row.items()}, _as_task(row[column]))
+        yield Entry({str(name): value for name, value in row.items()}, _as_task(row.get(column)))
 
 
 def _as_task(cell: object) -> str:

@@ -1,5 +1,6 @@
 """One task of a batch, in a thread of the process that began it, or in another process or machine."""
 
+import base64
 import hashlib
 import os
 import threading
@@ -57,20 +58,23 @@ class Job:
 class Order(NamedTuple):
     key: str
     attempt: int
-    args: list[str]
-    warnings: list[str]  # from reading its document
+    task: Task
 
 
 class Report(NamedTuple):
     result: Json  # as `wear` gives it, without the proof
     finished: bool
-    notices: tuple[str, ...] = ()
+    notices: tuple[str, ...]
+    files: dict[str, bytes]
 
     @classmethod
     def of(cls, ended: ResultJson, notices: tuple[str, ...] = (), **more: object) -> "Report":
-        names = "status", "exit_code", "stdout", "stderr", "error", "warnings"
-        result = {name: dict(ended)[name] for name in names} | {"model": None, "run": None} | more
-        return cls(result, bool(ended["proof"] and ended["proof"]["end"]), notices)
+        names = "status", "exit_code", "stdout", "stderr", "error", "warnings", "data"
+        result = {name: dict(ended)[name] for name in names} | {"question": ended.get("question")}
+        finished = bool(ended["proof"] and ended["proof"]["end"])
+        # A hermit that goes on may yet replace a file.
+        files = {file["name"]: base64.b64decode(file["base64"]) for file in ended["files"] if finished}
+        return cls(result | {"model": None, "run": None} | more, finished, notices, files)
 
 
 class _KeeperInTurn(Keeper):
@@ -85,7 +89,7 @@ class Workplace:
 
     def __init__(self, terms: Terms, notify: Callable[[str], None]) -> None:
         self.stop = threading.Event()
-        self.request = Request(brain=terms.brain, settings=terms.settings)
+        self.request = Request(brain=terms.brain, settings=terms.settings, is_draft=True)
         self.model = model_named([terms.brain.name] if terms.brain else [])
         self.transport: Transport = HttpxTransport()
         if endpoint := terms.brain and terms.brain.endpoint:
@@ -108,7 +112,8 @@ class Workplace:
         if stored:
             earlier = Earlier(read_proof(stored.proof)[1])
             earlier.journal.private = stored.private
-        request = replace(self.request, task=Task(() if stored else order.args, order.warnings))
+        task = Task(warnings=order.task.warnings) if stored else order.task
+        request = replace(self.request, task=task, is_draft=False)
         return merge(self._terms.card, self._terms.shell, request, earlier=earlier)
 
     def _change(self, **settings: Any) -> None:

@@ -16,6 +16,7 @@ from wearer.cli.grants import (
     secret_variables,
     spending_limit,
 )
+from wearer.cli.inputs import add_input_arguments, given_inputs
 from wearer.cli.models import add_model_arguments, chosen_brain, no_model
 from wearer.cli.names import add_card_arguments
 from wearer.cli.terminal import say, say_notice, stoppable, write_output
@@ -35,13 +36,19 @@ _CONNECTING_SECONDS = 10
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_card_arguments(parser)
     parser.add_argument(
-        "tasks", metavar="TASKS", help="a table with a column `task`, or a folder of documents"
+        "tasks",
+        metavar="TASKS",
+        help="a table with a column `task` or one for each input, or a folder of documents",
     )
     parser.add_argument(
         "args", metavar="ARG", nargs="*", default=[], help="further arguments, given after each task"
     )
     parser.add_argument(
         "--out", metavar="FILE", required=True, help="a line of JSON for each task; name it again to go on"
+    )
+    add_input_arguments(parser)
+    parser.add_argument(
+        "--out-dir", metavar="DIR", help="where each task's files get a folder; default: beside --out"
     )
     parser.add_argument("--column", metavar="NAME", default="task", help="the column that holds the tasks")
     parser.add_argument(
@@ -87,6 +94,8 @@ def _batch(options: argparse.Namespace) -> "BatchResult":
                     options.card,
                     options.tasks,
                     options.out,
+                    inputs=given_inputs(options),
+                    out_dir=options.out_dir,
                     column=options.column,
                     tasks_reading=common_reading(options),
                     args=options.args,
@@ -143,6 +152,11 @@ def _report(result: "BatchResult") -> None:
         return
     if not result.ran:
         say("wearer: Nothing ran this time. To run finished tasks again, name another file with --out.")
+    if asking := [line["run"] for line in result if (line["error"] or {}).get("code") == Code.ANSWER_NEEDED]:
+        say(
+            f"wearer: {counted(len(asking), 'task')} with a question. To answer the first: wearer run "
+            f"--resume {asking[0]}, with this batch's model. Then run the batch again."
+        )
     if first := next((line for line in result if line["status"] != "done"), None):
         say(f"wearer: Row {first['batch']['row']:,} is the first not done: {first['error']['message']}")
         if first["run"] and first["error"]["code"] == Code.REPLY_CUT:
