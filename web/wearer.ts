@@ -20,9 +20,11 @@ export {
 } from "./api/notes/index";
 export { pack, packageIndex } from "./api/pack";
 export { mount, roster, tools, unmount } from "./api/roster";
+export { handedBack, hasMarks } from "./api/runs/handed-back";
 export { openRun } from "./api/runs/open-run";
 export { prepare, termsOf } from "./api/runs/prepare";
 export { proofFile } from "./api/runs/proof-file";
+export { fileOf } from "./api/runs/saved-files";
 export { exportable, readProof, replay, verify } from "./api/runs/verify";
 export { wear } from "./api/runs/wear";
 export { setting } from "./api/settings";

@@ -1382,6 +1382,8 @@ export interface RunInput {
   /** The hash of each mounted id. */
   mounted: Record<string, string>;
   stored?: Stored;
+  /** The run does not use them, and no answer may hold one. */
+  other_keys?: string[];
   keep: boolean;
 }
 

@@ -19,6 +19,7 @@ export type {
   Field,
   FileReading,
   Found,
+  HandedBack,
   HermitQuestion,
   InputField,
   Mode,
@@ -120,6 +121,8 @@ export interface WearOptions extends Naming, Omit<shapes.RunOptions, "task" | "n
     question: shapes.HermitQuestion,
     more: { signal?: AbortSignal },
   ) => string | null | Promise<string | null>;
+  /** Keys that this run does not use. An answer that holds one is refused all the same. */
+  otherKeys?: string[];
   pay?: shapes.Pay | null;
   /** Gives the wallet to pay with, true for the first one, or false to decline. */
   approvePayment?: (question: PaymentQuestion) => Wallet | boolean | Promise<Wallet | boolean>;
@@ -170,8 +173,11 @@ export interface RunSummary
 
 export interface KeptRun
   extends Pick<RunSummary, "status" | "terms" | "parts" | "follows" | "listed">,
-    Omit<shapes.Result, "status" | "files" | "data"> {
+    Omit<shapes.Result, "status" | "files"> {
   proof: shapes.Proof;
+  files: Result["files"];
+  /** The same files, as `file` events give them. */
+  saved: shapes.SavedFile[];
   private: shapes.PrivateNotes[];
 }
 

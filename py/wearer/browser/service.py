@@ -31,7 +31,7 @@ from wearer.core.runs.export import exportable
 from wearer.core.runs.handover import handed_back
 from wearer.core.runs.inputs import checked
 from wearer.core.runs.journal import Journal
-from wearer.core.runs.request import Request, read_request, read_task
+from wearer.core.runs.request import Request, read_request, read_task, read_texts
 from wearer.core.runs.run import Outcome, Run
 from wearer.core.runs.settings import Settings, with_readings
 from wearer.core.runs.start import begin
@@ -197,9 +197,9 @@ class Service:
     def op_run(self, given: op.RunInput) -> op.Ending:
         if self._run is None:
             terms = self._terms(given, _request(given))
-            self._run = begin(
-                terms, self._files.sources(terms.data, given["files"]), self._files.load, self._ports
-            )
+            other_keys = read_texts(given.get("other_keys"), "`otherKeys` must be a list of texts.")
+            sources = self._files.sources(terms.data, given["files"])
+            self._run = begin(terms, sources, self._files.load, self._ports, other_keys)
         if given["keep"] and not self._logging:
             self._answers.ask({"kind": "log"})
             self._logging = True

@@ -5,6 +5,7 @@ import { saveReading } from "../storage/run-store";
 import { partsAt, spansOf } from "../storage/spans";
 import type { KeptRun, Step } from "../types";
 import { prepared } from "./prepare";
+import { filesByName } from "./saved-files";
 import { UNREAD, warningsOf } from "./warnings";
 
 /** What a record lacks, as one of an earlier release does, Python reads once. Without Python the run still opens. */
@@ -26,5 +27,10 @@ export async function openRun(id: string): Promise<KeptRun | undefined> {
   const kept = await readRun(id);
   if (!kept) return undefined;
   const { spans, warnings } = await completed(kept.record, kept.run.proof.steps);
-  return { ...kept.run, parts: partsAt(kept.record.start, spans), warnings };
+  return {
+    ...kept.run,
+    files: filesByName(kept.run.saved),
+    parts: partsAt(kept.record.start, spans),
+    warnings,
+  };
 }

@@ -37,6 +37,7 @@ export async function performRun<K extends "terms" | "prepare" | "run">(operatio
     brain:
       typeof brain === "function" ? { kind: "asked", name: brain.label ?? "a function in the page" } : brain,
     pay: caller.pay,
+    other_keys: caller.otherKeys,
     grants: { http_get: grants?.http_get },
     files: describeFiles(grants?.query),
     proof_size: proof?.size,

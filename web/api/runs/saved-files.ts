@@ -5,7 +5,7 @@ import type { SavedFile } from "../shapes";
 /** At an object URL, an SVG would be a page of our origin, with its scripts. Bytes of no type are only saved. */
 const typeFor = ({ type }: SavedFile) => (type === "image/svg+xml" ? "application/octet-stream" : type);
 
-function fileOf(saved: SavedFile) {
+export function fileOf(saved: SavedFile) {
   const binary = atob(saved.base64);
   const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
   return new File([bytes], saved.name, { type: typeFor(saved) });

@@ -21,6 +21,11 @@ export async function wear(asked: WearOptions): Promise<Result> {
   const onShell = (bytes: Blob) => {
     shell = bytes;
   };
+  const files = () => [...transcript.files.values()];
+  const ask: WearOptions["ask"] = async (question, more) => {
+    await writer?.asking(question, { ...transcript.output, files: files() });
+    return more.signal?.aborted ? null : (asked.ask?.(question, more) ?? null);
+  };
   const { result } = await supervise(transcript, asked, async (supervised) => {
     const signal = supervised.signal as AbortSignal;
     await unlessAborted(prepared(), signal);
@@ -32,11 +37,12 @@ export async function wear(asked: WearOptions): Promise<Result> {
       ...asked,
       ...supervised,
       notes,
+      ask,
       onShell,
       logName: writer && (() => writer.logName()),
     });
   });
-  await writer?.finish(result);
+  await writer?.finish(result, files());
   // A run that could not go on is still the run that it was.
   return { ...result, proof: result.proof ?? (result.status === "refused" ? null : resumedProof(asked)) };
 }

@@ -2,7 +2,7 @@
 
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB, type StoreNames } from "idb";
 import type { Intent, LedgerState } from "../shapes";
-import type { End, Mounted, Note, PrivateNotes, RunSummary, Step } from "../types";
+import type { End, Mounted, Note, PrivateNotes, RunSummary, SavedFile, Step } from "../types";
 import type { Spans } from "./spans";
 
 export type RunRecord = Omit<RunSummary, "parts"> & { spans?: Spans };
@@ -11,6 +11,9 @@ export interface RunOutput {
   stdout: string;
   stderr: string;
   end: End | null;
+  /** As Python read them, so that a run opens without it. An earlier release stored neither. */
+  files?: SavedFile[];
+  data?: unknown;
 }
 
 interface Schema extends DBSchema {

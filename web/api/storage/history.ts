@@ -67,12 +67,14 @@ export async function readRun(id: string) {
     reading.objectStore("outputs").get(id),
   ]);
   if (!summary) return undefined;
-  const { format, fingerprint, start, status, exit_code, error, held, terms, follows, listed } = summary;
-  const { stdout = "", stderr = "", end = null } = output ?? {};
+  const { format, fingerprint, start, status, exit_code, error, held, question, terms, follows, listed } =
+    summary;
+  const { stdout = "", stderr = "", end = null, files: saved = [], data = null } = output ?? {};
   const { steps, ...beside } = split(stored);
   const proof = { format, fingerprint, start, steps, end };
-  const outcome = { status, exit_code, error, ...(held && { held }), stdout, stderr };
-  return { record: summary, run: { ...outcome, proof, ...beside, terms, follows, listed } };
+  const outcome = { status, exit_code, error, ...(held && { held }), ...(question && { question }) };
+  const handed = { stdout, stderr, saved, data };
+  return { record: summary, run: { ...outcome, ...handed, proof, ...beside, terms, follows, listed } };
 }
 
 /** What this browser keeps beside a proof, and a run that goes on from it needs. */

@@ -11,7 +11,7 @@ export interface RunUpdate {
   /** The run's last steps, or all of them. */
   steps: Step[];
   private?: PrivateNotes[];
-  /** Once it has ended or paused. */
+  /** Once it has ended or paused, and while a question waits. */
   output?: RunOutput;
 }
 

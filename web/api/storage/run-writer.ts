@@ -1,10 +1,10 @@
 /** Stores a run while it happens. This is all that a run knows of storage. */
 
 import { randomId } from "../crypto";
-import type { PrivateNotes, Proof, StartEvent, WearEvent } from "../shapes";
+import type { HermitQuestion, PrivateNotes, Proof, SavedFile, StartEvent, WearEvent } from "../shapes";
 import type { Result, WearOptions } from "../types";
 import { announce } from "./changes";
-import { database, type RunRecord, storageTrouble } from "./database";
+import { database, type RunOutput, type RunRecord, storageTrouble } from "./database";
 import { keepShell } from "./run-shells";
 import { type RunUpdate, saveRun } from "./run-store";
 import { spansOf } from "./spans";
@@ -24,6 +24,8 @@ export class RunWriter {
   private proof?: Proof;
   private privateNotes: PrivateNotes[] = [];
   private result?: Result;
+  private question?: HermitQuestion;
+  private output?: Omit<RunOutput, "end">;
   private id?: string;
   private announced?: string;
   private log?: string;
@@ -65,15 +67,24 @@ export class RunWriter {
     return this.log as string;
   }
 
+  /** After a reload, the question is then shown without running anything. */
+  async asking(question: HermitQuestion, output: Omit<RunOutput, "end">) {
+    Object.assign(this, { question: { ...question, problem: "" }, output });
+    this.write();
+    await patiently(this.writes);
+  }
+
   stepAdded() {
+    this.question = this.output = undefined;
     const { n = 0, ms = 0 } = this.proof?.steps.at(-1) ?? {};
     if (n < BURST.afterSteps || ms > BURST.quickMs) this.write();
     else this.timer ??= setTimeout(() => this.write(), BURST.writeEveryMs);
   }
 
-  async finish(result: Result) {
+  async finish(result: Result, files: SavedFile[]) {
     if (!this.proof) return;
-    this.result = result;
+    const { stdout, stderr, data } = result;
+    Object.assign(this, { result, output: { stdout, stderr, files, data } });
     this.write();
     this.writes.then(() => discardLog(this.log as string));
     await patiently(Promise.all([this.writes, this.shellKept]));
@@ -111,13 +122,22 @@ export class RunWriter {
     const { status = "unfinished" as const, exit_code = null, error = null, held, warnings } = result ?? {};
     const summary = {
       ...{ id: this.id as string, format, fingerprint, start, head: headOf(proof), steps: steps.length },
-      ...{ status, exit_code, error, held, warnings, ...this.about, updated: Date.now() },
+      ...{
+        status,
+        exit_code,
+        error,
+        held,
+        warnings,
+        question: this.question,
+        ...this.about,
+        updated: Date.now(),
+      },
     };
     return {
       summary,
       steps: [...steps],
       private: this.privateNotes,
-      output: result && { stdout: result.stdout, stderr: result.stderr, end },
+      output: this.output && { ...this.output, end },
     };
   }
 }

@@ -48,7 +48,8 @@ async function extend(opened: Database, name: string, events: StepEvent[]) {
   const [record, last] = [await recordFor(opened, name, steps), steps.at(-1)];
   if (!record || !last) return;
   const reached = { steps: last.n, head: last.hash, fingerprint: last.hash, warnings: undefined };
-  const summary = { ...record, ...reached, status: "unfinished" as const, error: null, held: undefined };
+  const outcome = { status: "unfinished" as const, error: null, held: undefined, question: undefined };
+  const summary = { ...record, ...reached, ...outcome };
   await saveRun(opened, { summary, steps, private: events.flatMap((event) => event.private ?? []) });
 }
 

@@ -6,7 +6,8 @@ import { type Note, notesRestingOn, openRun, type RunSummary, storageTrouble } f
 import { show } from "../app/screen";
 import { storedScreen } from "../app/screens";
 import { answerWarnings } from "../run/answer-warnings";
-import { STATUS_WORDS } from "../run/run-view";
+import { taskInWords } from "../run/inputs-view";
+import { STATUS_WORDS, WAITING } from "../run/run-view";
 import { clipped, count, visible, when } from "../ui/format";
 import { edit, Part, warning } from "../ui/part";
 import { shellMark } from "../ui/shell-mark";
@@ -114,12 +115,13 @@ class HistoryView extends Part {
     const here = liveHere(id);
     const status = here ? "running" : this.listing?.locked.has(id) ? "elsewhere" : run.status;
     if (status === run.status) complete(run);
+    const isWaiting = here ? here.needsWearer : run.question && status === run.status;
     return html`<div class="turn" ?data-follows=${follows}>
       <div>
-        <p class="task">${clipped(parts.question, 160) || "No task"}</p>
+        <p class="task">${clipped(taskInWords(parts), 160) || "No task"}</p>
         ${gist.trim() ? html`<p class="gist quiet">${clipped(gist, 160)}</p>` : nothing}
         ${gist.trim() ? answerWarnings(warnings) : nothing}
-        <p class="quiet"><span class="badge ${here?.needsWearer ? "paused" : status}">${here?.needsWearer ? "Waiting for you" : STATUS_WORDS[status]}</span>
+        <p class="quiet"><span class="badge ${isWaiting ? "paused" : status}">${isWaiting ? WAITING : STATUS_WORDS[status]}</span>
           ${follows ? "Follow-up · " : ""}${when(updated)} · ${count(steps, "step")}${start.origin ? ` · rewound at step ${start.origin.step}` : ""}</p>
       </div>
       ${this.buttons(run, status === "running", status === "elsewhere")}

@@ -14,6 +14,8 @@ export function keyFor(url: string): string {
   return (origin && (inMemory.get(origin) ?? stored.get()[origin])) || "";
 }
 
+export const allKeys = () => [...inMemory.values(), ...Object.values(stored.get())];
+
 export const isRemembered = (url: string) => (originOf(url) ?? "") in stored.get();
 
 /** Says whether the key is kept as asked. */

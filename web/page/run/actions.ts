@@ -4,7 +4,7 @@ import { type Budget, type Proof, SPENT_BUDGETS, type Step, type WearOptions } f
 import { showRun } from "../app/screen";
 import type { Draft } from "../form/draft";
 import { withModel } from "../models/chooser";
-import { Run } from "./run";
+import { NO_OUTPUT, Run } from "./run";
 
 const SPENT: Partial<Record<string, keyof Budget>> = SPENT_BUDGETS;
 
@@ -46,10 +46,7 @@ export function budgetToDouble({ ending, budget, draft }: Run) {
 
 /** A run that takes over from a recording, a proof or a step of another. */
 function branch(from: Run, rewind?: WearOptions["rewind"]) {
-  const run = new Run("own", from.draft).show(from.proof as Proof, {
-    stdout: "",
-    stderr: "",
-  });
+  const run = new Run("own", from.draft).show(from.proof as Proof, NO_OUTPUT);
   const steps = rewind ? from.steps.slice(0, rewind.step - 1) : from.steps;
   const { parts, follows, isPrivate, readsReadersOwn } = from;
   const reasoning = new Map([...from.reasoning].filter(([n]) => n <= steps.length));
@@ -58,7 +55,14 @@ function branch(from: Run, rewind?: WearOptions["rewind"]) {
 
 export const resume = (run: Run) => withModel(run.draft, () => goOn(run));
 
-export const accept = (run: Run, held: Step) => withModel(run.draft, () => run.wear(held));
+/** A question that outlasted its run's attempt, as through a reload, is answered by resuming. */
+export function answer(run: Run, text: string) {
+  const step = run.question?.step as number;
+  if (run.giveAnswer) run.giveAnswer(text);
+  else withModel(run.draft, () => run.wear({ answer: { step, text } }));
+}
+
+export const accept = (run: Run, held: Step) => withModel(run.draft, () => run.wear({ accept: held }));
 
 function goOn(run: Run) {
   const [spent, { draft }] = [budgetToDouble(run), run];

@@ -23,7 +23,8 @@ export class ReplyDraft {
       unsent.set(name, this.form.entered);
     };
     const plain = { tools: [], hint: "", entered: { text: exchange.reply ?? "", tool: "", values: {} } };
-    if (exchange.capability !== "query" && !mayBeJson(exchange.request)) open(plain);
+    const { capability, request } = exchange;
+    if (capability === "ask" || (capability !== "query" && !mayBeJson(request))) open(plain);
     else
       replyForm(exchange)
         .catch((error) => ({ ...plain, hint: problemOf(error).message }))

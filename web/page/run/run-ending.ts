@@ -10,11 +10,18 @@ import { accept, budgetToDouble, resume } from "./actions";
 import { heldReply } from "./held-reply";
 import type { Run } from "./run";
 
+const ABOUT_QUESTION = ["answer_needed", "bad_answer", "stopped"];
+
 export function runEnding(run: Run) {
   const { ending, proof, status, rewind, held } = run;
   if (run.isElsewhere)
     return html`<p class="note">Another tab is going on with this run, so this one only watches. Answer or stop it there.</p>`;
   if (!ending || run.isLive || ending.verdict?.ok === false) return nothing;
+  // Answering resumes it, so only another obstacle needs words.
+  if (run.question)
+    return !ending.error || ABOUT_QUESTION.includes(ending.error.code)
+      ? nothing
+      : warning(ending.error.message);
   const trouble = ["failed", "refused"].includes(status) ? failure : warning;
   const canResume = proof && (rewind || !proof.end) && run.draft.sheet;
   const toChoices = () => document.querySelector("consent-sheet")?.scrollIntoView();
@@ -22,7 +29,7 @@ export function runEnding(run: Run) {
     ${ending.error ? trouble(ending.error.message) : nothing}
     ${canResume ? brainFault(ending.error?.message, () => resume(run)) : nothing}
     ${status === "unfinished" ? warning("This run was interrupted. Resume goes on from the last step shown, and repeats no call.") : nothing}
-    ${status === "done" && !run.stdout ? html`<p class="quiet">The hermit finished without printing anything.</p>` : nothing}
+    ${status === "done" && !run.stdout && !run.files.length && run.data === null ? html`<p class="quiet">The hermit finished without printing anything.</p>` : nothing}
     ${rewind ? html`<p class="quiet">${rewind.reply === undefined ? "The rewind to" : "Your reply for"} step ${rewind.step} is kept until you resume.</p>` : nothing}
     ${held ? heldReply(run, held) : nothing}
     ${

@@ -24,6 +24,7 @@ function awaited({ approval, payment, payingFor, asking, answerer }: Run, call: 
   if (payment) return "you to pay or decline";
   if (payingFor === call) return "your wallet, and then the seller";
   if (asking) return "your reply";
+  if (call.import === "ask") return "your answer";
   if (call.import === "infer") return answerer ?? "your model";
   return call.import === "query" ? "the query on your data" : (originOf(call.request) ?? "that address");
 }
@@ -41,7 +42,7 @@ class RunSteps extends Part {
   override render() {
     const { run } = this;
     if (!run.steps.length && !run.waitingOn) return nothing;
-    const canRewind = Boolean(run.proof && run.draft.sheet && !run.isLive && !run.rewind);
+    const { canRewind } = run;
     // A step whose reply is being edited stays in sight.
     const edited = run.steps.findIndex(({ hash }) => edits.has(hash));
     if (edited >= 0 && canRewind) this.shown = Math.max(this.shown, run.steps.length - edited);

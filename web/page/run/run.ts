@@ -3,6 +3,9 @@
 import {
   type Call,
   type Decision,
+  type HermitQuestion,
+  handedBack,
+  hasMarks,
   type KeptRun,
   openRun,
   type PaymentQuestion,
@@ -11,6 +14,7 @@ import {
   problemOf,
   type Question,
   replay,
+  type SavedFile,
   type Start,
   type Step,
   type Terms,
@@ -25,8 +29,10 @@ import {
 import type { Draft } from "../form/draft";
 import { briefWorkDone } from "../form/turns";
 import { chosenBrain, nameOf } from "../models/brain";
+import { allKeys } from "../models/keys";
 import { changed, changedSoon } from "../ui/changes";
 import { noteLoading } from "../ui/loading";
+import { unsent } from "../ui/unsent";
 import type { Preview } from "./recordings";
 import { isLocked, lockRun } from "./run-lock";
 
@@ -34,7 +40,17 @@ type Ending = Pick<KeptRun, "status" | "exit_code" | "error"> &
   Partial<Pick<KeptRun, "warnings" | "held">> & { verdict?: Verdict };
 export type RunStatus = KeptRun["status"] | "running" | "elsewhere" | "claimed" | "checking";
 
+type Output = Pick<KeptRun, "stdout" | "stderr" | "saved" | "data">;
+/** Given before the hermit has asked again. */
+type ReadyAnswer = { step: number; text: string };
+
 const WATCH_MS = 700;
+export const NO_OUTPUT: Output = { stdout: "", stderr: "", saved: [], data: null };
+
+/** The same name again replaces a file, in its place. */
+const withFile = (files: SavedFile[], file: SavedFile) => [
+  ...new Map([...files, file].map((each) => [each.name, each])).values(),
+];
 
 /** The runs that this tab has begun and the wearer has not yet seen end. */
 export const underWay = new Set<Run>();
@@ -52,6 +68,14 @@ export class Run {
   notices: string[] = [];
   stdout = "";
   stderr = "";
+  files: SavedFile[] = [];
+  data: unknown = null;
+  /** The hermit's last word on what it is doing. */
+  progress?: string;
+  /** The hermit's, until its answer is a step. It outlasts a Stop and a reload. */
+  question?: HermitQuestion;
+  /** Set while the running hermit waits for that. */
+  giveAnswer?: (text: string) => void;
   ending?: Ending;
   /** Why its answer may not be whole. */
   warnings: string[] = [];
@@ -119,17 +143,27 @@ export class Run {
   }
 
   get needsWearer() {
-    return Boolean(this.approval ?? this.payment ?? this.asking);
+    return Boolean(this.approval ?? this.payment ?? this.asking ?? this.giveAnswer);
   }
 
-  show(proof: Proof, output = { stdout: proof.end?.stdout ?? "", stderr: proof.end?.stderr ?? "" }) {
-    Object.assign(this, {
-      proof,
-      start: proof.start,
-      steps: proof.steps,
-      stdout: output.stdout,
-      stderr: output.stderr,
-    });
+  get takesAnswer() {
+    return Boolean(this.giveAnswer ?? (this.question && this.draft.sheet && !this.isLive));
+  }
+
+  /** The name under which a half-written answer is kept. */
+  get unsentAnswer() {
+    return `answer:${(this.steps.at(-1) ?? this.start)?.hash}`;
+  }
+
+  get canRewind() {
+    return Boolean(this.proof && this.draft.sheet && !this.isLive && !this.rewind);
+  }
+
+  /** Without `output`, it shows what the proof claims. */
+  show(proof: Proof, output?: Output) {
+    Object.assign(this, { proof, start: proof.start, steps: proof.steps });
+    if (output) this.showOutput(output);
+    else this.showClaimed(proof);
     return this;
   }
 
@@ -147,8 +181,8 @@ export class Run {
     return kept;
   }
 
-  /** Starts it, or goes on from where it is, with `accept` as its next step. */
-  async wear(accept?: Step) {
+  /** Starts it, or goes on from where it is, with `accept` or `answer` as its next step. */
+  async wear({ accept, answer }: { accept?: Step; answer?: ReadyAnswer } = {}) {
     const { naming, settings } = this.draft;
     if (this.attempt || !settings) return;
     const { options } = settings;
@@ -176,6 +210,8 @@ export class Run {
           ? { resume: this.proof, rewind: this.rewind, accept }
           : { task: this.asked, ...this.giving }),
         brain,
+        otherKeys: allKeys(),
+        ask: (question) => this.askForAnswer(question, answer),
         approve: (question) => this.askToApprove(question),
         approvePayment: (question) => this.askToPay(question),
         onEvent(event) {
@@ -219,10 +255,27 @@ export class Run {
     return this.id ? openRun(this.id).catch(() => null) : null;
   }
 
+  private showOutput({ stdout, stderr, saved, data }: Output) {
+    Object.assign(this, { stdout, stderr, files: saved, data });
+  }
+
+  private async showClaimed(proof: Proof) {
+    const { stdout = "", stderr = "" } = proof.end ?? {};
+    this.showOutput({ ...NO_OUTPUT, stdout, stderr: hasMarks(proof) ? "" : stderr });
+    try {
+      const handed = await handedBack(proof);
+      if (this.proof === proof && !this.attempt) Object.assign(this, handed);
+    } catch (error) {
+      this.notices.push(`Its files could not be read. ${problemOf(error).message}`);
+    }
+    changed();
+  }
+
   private showGone() {
     const message = "That run was deleted, or is in another browser. History lists the ones here.";
-    this.proof = this.start = this.parts = this.held = undefined;
-    Object.assign(this, { steps: [], stdout: "", stderr: "", warnings: [], asked: "" });
+    this.proof = this.start = this.parts = this.held = this.question = undefined;
+    this.showOutput(NO_OUTPUT);
+    Object.assign(this, { steps: [], warnings: [], asked: "" });
     this.ending = { status: "refused", exit_code: null, error: { code: "no_run", message } };
   }
 
@@ -237,6 +290,8 @@ export class Run {
       warnings,
       givenWarnings: terms.warnings ?? [],
       held,
+      // Only this tab knows why its last answer was refused.
+      question: kept.question?.step === this.question?.step ? this.question : kept.question,
       reasoning: new Map(kept.private.map(({ n, reasoning }) => [n, reasoning])),
     });
     // A run that an earlier release stored does not say.
@@ -268,15 +323,29 @@ export class Run {
     });
   }
 
+  private askForAnswer(question: HermitQuestion, ready?: ReadyAnswer) {
+    return new Promise<string>((resolve) => {
+      Object.assign(this, { question, progress: undefined });
+      this.giveAnswer = (text) => {
+        unsent.delete(this.unsentAnswer);
+        resolve(this.answered(text));
+      };
+      if (ready?.step === question.step && !question.problem) this.giveAnswer(ready.text);
+      changed();
+    });
+  }
+
   private answered<T>(answer: T) {
-    this.approval = this.payment = this.asking = undefined;
+    this.approval = this.payment = this.asking = this.giveAnswer = undefined;
     changed();
     return answer;
   }
 
   /** Says whether `work` gave a result. */
   private async follow(
-    work: (watching: Required<Watching>) => Promise<(Ending & { proof: Proof | null }) | undefined>,
+    work: (
+      watching: Required<Watching>,
+    ) => Promise<(Ending & { proof: Proof | null; data?: unknown }) | undefined>,
   ) {
     this.attempt = new AbortController();
     this.notices = [];
@@ -287,7 +356,8 @@ export class Run {
     );
     if (result) this.end(result);
     this.proof = result?.proof ?? this.proof;
-    this.attempt = this.waitingOn = this.retry = undefined;
+    if (result && "data" in result) this.data = result.data;
+    this.attempt = this.waitingOn = this.retry = this.progress = undefined;
     this.answered(undefined);
     return Boolean(result);
   }
@@ -307,12 +377,15 @@ export class Run {
         steps: event.steps,
         stdout: "",
         stderr: "",
+        files: [],
         rewind: undefined,
         held: undefined,
         terms: event.terms,
         givenWarnings: event.terms?.warnings ?? [],
       });
     if (event.type === "output") this[event.stream] += event.text;
+    if (event.type === "progress") this.progress = event.text;
+    if (event.type === "file") this.files = withFile(this.files, event.file);
     if (event.type === "notice") this.notices.push(event.message);
     if (event.type === "retry") this.retry = { ...event, until: Date.now() + event.seconds * 1000 };
     if ("overrun" in event) this.isFirstStart = event.type === "starting" && event.first;
@@ -320,7 +393,7 @@ export class Run {
     if (event.type === "step") {
       this.steps.push(event.step);
       this.reasoning.set(event.step.n, event.private?.reasoning);
-      this.waitingOn = this.retry = undefined;
+      this.waitingOn = this.retry = this.question = undefined;
     }
     if (event.type !== "kept") return changedSoon();
     this.id = event.id;

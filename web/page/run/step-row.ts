@@ -9,6 +9,7 @@ import { rewind } from "./actions";
 import { edits, hasUnsentEdit, mayBeJson, toggleEdit } from "./replies";
 import type { Run } from "./run";
 import { explain, newInRequest, piece } from "./step-words";
+import { askedIn } from "./turns";
 
 export const VERBS: Record<Step["import"], string> = {
   infer: "Think",
@@ -89,7 +90,8 @@ class StepRow extends LitElement {
     const { step, words } = this;
     const { tokens_in, tokens_out, rows } = step.notes;
     const tokens = tokens_out === undefined ? "" : `${tokens_in ?? "?"} tokens in, ${tokens_out} out`;
-    const text = step.import === "infer" ? step.reply : step.request;
+    const text =
+      step.import === "infer" ? step.reply : step.import === "ask" ? askedIn(step).text : step.request;
     const gist =
       words?.gist ??
       (words === undefined && step.import === "infer" && mayBeJson(text) ? "…" : text.slice(0, 160));

@@ -2,7 +2,8 @@
 
 import { html, nothing } from "lit";
 import { type Explained, explainStep, type Piece, type Step } from "../../wearer";
-import { count, visible } from "../ui/format";
+import { visible } from "../ui/format";
+import { table } from "../ui/table";
 import { type Asked, exchangeOf } from "./replies";
 import type { Run } from "./run";
 
@@ -27,16 +28,8 @@ export function explain(run: Run, key: object, step: Asked, n: number) {
   return explained.get(key) as Promise<Explained | null>;
 }
 
-function table({ columns, rows, left_out }: NonNullable<Piece["table"]>) {
-  return html`<div class="scrolls" tabindex="0" role="group" aria-label="Rows"><table>
-      <tr>${columns.map((name) => html`<th>${visible(name)}</th>`)}</tr>
-      ${rows.map((row) => html`<tr>${row.map((cell) => html`<td>${visible(cell)}</td>`)}</tr>`)}
-    </table></div>
-    ${left_out ? html`<p class="quiet">And ${count(left_out, "more row")}, in the raw text.</p>` : nothing}`;
-}
-
 export function piece({ title, text, table: rows, folded }: Piece) {
-  const body = html`${rows ? table(rows) : nothing}${text ? html`<p class="words">${visible(text)}</p>` : nothing}`;
+  const body = html`${rows ? table(rows, "Rows", "in the raw text") : nothing}${text ? html`<p class="words">${visible(text)}</p>` : nothing}`;
   return folded
     ? html`<details><summary>${visible(title)}</summary>${body}</details>`
     : html`<h4>${visible(title)}</h4>${body}`;

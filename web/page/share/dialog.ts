@@ -2,7 +2,15 @@
 
 import "../ui/copy-button";
 import { html, nothing } from "lit";
-import { exportable, type Proof, problemOf, proofFile, readProof } from "../../wearer";
+import {
+  exportable,
+  type HandedBack,
+  handedBack,
+  type Proof,
+  problemOf,
+  proofFile,
+  readProof,
+} from "../../wearer";
 import { MAX_CLAIM } from "../app/screens";
 import { fileStem } from "../run/actions";
 import { answerWarnings } from "../run/answer-warnings";
@@ -13,13 +21,16 @@ import { disclosure } from "./disclosure";
 import { linkTo } from "./link";
 import { pageOf } from "./page";
 
-async function offers(own: Proof, warnings: string[]) {
+async function offers(own: Proof, handed: HandedBack, warnings: string[]) {
   if (proofFile(own).size > MAX_CLAIM)
     return warning(`This run is over ${bytes(MAX_CLAIM)}, too much for one page. Use Export proof instead.`);
   const proof = await exportable(own);
-  const [link, { caveat, verdict, warnings: inProof }] = await Promise.all([linkTo(proof), readProof(proof)]);
+  const [link, { parts, caveat, verdict, warnings: inProof }] = await Promise.all([
+    linkTo(proof),
+    readProof(proof),
+  ]);
   if (verdict) return failure(verdict.reason);
-  const save = () => saveAs(`${fileStem(proof)}.html`, pageOf(proof, caveat, warnings));
+  const save = () => saveAs(`${fileStem(proof)}.html`, pageOf({ proof, parts, handed, caveat, warnings }));
   const isLocal = /^(localhost|127\.|\[::1\])/.test(location.hostname);
   const linkOffer = html`<label>The link holds the whole result. Nothing is uploaded.
       <input readonly .value=${link ?? ""} @focus=${({ target }: Event) => (target as HTMLInputElement).select()}></label>
@@ -37,11 +48,12 @@ async function offers(own: Proof, warnings: string[]) {
 }
 
 export async function shareDialog(proof: Proof, warnings: string[]) {
-  const offered = await offers(proof, warnings).catch((error) => failure(problemOf(error).message));
+  const contents = await handedBack(proof)
+    .then(async (handed) => html`${disclosure(proof, handed.files)}${await offers(proof, handed, warnings)}`)
+    .catch((error) => failure(problemOf(error).message));
   const close = ({ target }: Event) => (target as Element).closest("dialog")?.close();
   return html`<dialog class="share" aria-label="Share this result">
     <div class="row spread"><h3>Share this result</h3><button @click=${close}>Close</button></div>
-    ${disclosure(proof)}
-    ${offered}
+    ${contents}
   </dialog>`;
 }

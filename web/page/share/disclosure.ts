@@ -1,19 +1,25 @@
 /** All that goes with a proof when it leaves this browser, in words. */
 
 import { html } from "lit";
-import type { Bundle, Capability } from "../../wearer";
+import { type Bundle, hasMarks, type SavedFile, type StepKind } from "../../wearer";
 import { clipped, count, lengthOf, visible } from "../ui/format";
 
 const listed = (names: string[]) => visible(clipped(names.join(", "), 120));
 
-function contents({ start, steps, evidence }: Bundle) {
-  const calls = (name: Capability) => steps.filter((step) => step.import === name).length;
+function contents(proof: Bundle, saved: SavedFile[]) {
+  const { start, steps, evidence } = proof;
+  const calls = (name: StepKind) => steps.filter((step) => step.import === name).length;
   const cites = (isNote: boolean) =>
     start.given?.filter(({ kind }) => (kind === "note") === isNote).length ?? 0;
   const files = listed(start.datasets.map(({ name }) => name));
   return [
     `the whole task, with the full text of any document that it was given (${lengthOf(start.args.join("\n"))})`,
     "the answer and its warnings, every prompt and reply, the hermit's own messages, and when it ran",
+    calls("ask") && `your ${count(calls("ask"), "answer")} to the hermit's questions`,
+    saved.length &&
+      `${count(saved.length, "file")} that it saved, in full: ${listed(saved.map(({ name }) => name))}`,
+    hasMarks(proof) &&
+      "anything else that it handed back: its data, its progress, and files that it replaced",
     cites(true) && `the text of ${count(cites(true), "note")}`,
     cites(false) && "the tasks and answers of the earlier runs that it follows up, with their documents",
     calls("infer") && `${count(calls("infer"), "exchange")} with the model, and its name and address`,
@@ -26,7 +32,7 @@ function contents({ start, steps, evidence }: Bundle) {
   ].filter(Boolean);
 }
 
-export const disclosure = (proof: Bundle) => html`
+export const disclosure = (proof: Bundle, saved: SavedFile[]) => html`
   <p>Anyone who gets it can read all of this, and you cannot take it back:</p>
-  <ul class="disclosed">${contents(proof).map((item) => html`<li>${item}</li>`)}</ul>
+  <ul class="disclosed">${contents(proof, saved).map((item) => html`<li>${item}</li>`)}</ul>
   <p>It holds none of the keys or secrets that you gave the wearer, and none of a model's hidden reasoning.</p>`;

@@ -1,6 +1,14 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { type Bundle, exportable, problemOf, proofFile, withEvidence } from "../../wearer";
+import {
+  type Bundle,
+  exportable,
+  handedBack,
+  problemOf,
+  proofFile,
+  type SavedFile,
+  withEvidence,
+} from "../../wearer";
 import { fileStem } from "../run/actions";
 import { clipped, visible } from "../ui/format";
 import { edit, failure, Part } from "../ui/part";
@@ -21,12 +29,14 @@ class ExportButton extends Part {
   private gathering?: Promise<Bundle | undefined>;
   /** What the dialog describes. */
   private gathered?: Bundle;
+  private saved: SavedFile[] = [];
   private problem = "";
 
   private async read(wantsEvidence: boolean) {
     const proof = await this.proof();
     if (!proof) throw new Error("That run has been deleted.");
     const { evidence: _, ...alone } = proof;
+    this.saved = (await handedBack(proof)).files;
     return exportable(wantsEvidence ? await withEvidence(proof) : alone);
   }
 
@@ -66,7 +76,7 @@ class ExportButton extends Part {
     return html`<button @click=${this.open}>Export proof</button>
       <dialog aria-label="Export this run">
         <h3>Export this run?</h3>
-        ${gathered ? guard([gathered], () => disclosure(gathered)) : nothing}
+        ${gathered ? guard([gathered], () => disclosure(gathered, this.saved)) : nothing}
         ${gathered?.start.given ? this.evidence(gathered) : nothing}
         ${problem ? failure(problem) : nothing}
         <div class="row">

@@ -1,8 +1,9 @@
 /** Markdown as DOM nodes. No HTML is ever parsed, and nothing in the result can cause a request. */
 
 import MarkdownIt, { type Token } from "markdown-it";
-import { SITE } from "../../wearer";
+import { type SavedFile, SITE } from "../../wearer";
 import { keepingCharacters } from "./markdown-rules";
+import { placeFiles, saveButton } from "./saved-files";
 
 const SHORT_CELL = 28;
 // A hermit cannot know this site's address. These pages run no script, and the form allows no query or other folder.
@@ -10,7 +11,10 @@ const DOCS_PAGE = /^docs\/[\w-]+\.html(#[\w%-]+)?$/;
 
 const parser = new MarkdownIt({ html: false, breaks: true }).disable("image").use(keepingCharacters);
 
-function element(token: Token): HTMLElement {
+/** The links that lead to no page, each with its target, which may be a saved file. */
+type Unplaced = Map<Element, string>;
+
+function element(token: Token, unplaced: Unplaced): HTMLElement {
   // The page has its own headings above these.
   const node = document.createElement(
     token.tag.replace(/^h(\d)$/, (_, level) => `h${Math.min(6, +level + 2)}`),
@@ -19,7 +23,7 @@ function element(token: Token): HTMLElement {
   const href = DOCS_PAGE.test(written) ? SITE + written : written;
   if (/^https?:\/\//i.test(href)) {
     Object.assign(node, { href, title: href, target: "_blank", rel: "noopener noreferrer nofollow" });
-  }
+  } else if (token.tag === "a") unplaced.set(node, parser.normalizeLinkText(written));
   // Each item keeps the number that it was written with.
   if (token.tag === "li" && token.info) node.setAttribute("value", token.info);
   if (token.attrGet("style"))
@@ -28,8 +32,8 @@ function element(token: Token): HTMLElement {
   return node;
 }
 
-function leaf(token: Token): Node | string {
-  if (token.children) return nodes(token.children);
+function leaf(token: Token, unplaced: Unplaced): Node | string {
+  if (token.children) return nodes(token.children, unplaced);
   if (!token.tag) return token.content;
   // What follows a fence is hidden only if it names a language.
   const opening =
@@ -41,21 +45,23 @@ function leaf(token: Token): Node | string {
   return block;
 }
 
-function nodes(tokens: Token[]): DocumentFragment {
+function nodes(tokens: Token[], unplaced: Unplaced): DocumentFragment {
   const root = document.createDocumentFragment();
   const open: ParentNode[] = [root];
   for (const token of tokens.filter((each) => !each.hidden)) {
     const parent = open[open.length - 1];
-    if (token.nesting === 1) open.push(parent.appendChild(element(token)));
+    if (token.nesting === 1) open.push(parent.appendChild(element(token, unplaced)));
     else if (token.nesting === -1) open.pop();
-    else parent.append(leaf(token));
+    else parent.append(leaf(token, unplaced));
   }
   return root;
 }
 
-export function renderMarkdown(text: string): HTMLElement {
+export function renderMarkdown(text: string, files: SavedFile[] = [], download = saveButton): HTMLElement {
   const holder = document.createElement("div");
-  holder.append(nodes(parser.parse(text, {})));
+  const unplaced: Unplaced = new Map();
+  holder.append(nodes(parser.parse(text, {}), unplaced));
+  placeFiles(unplaced, files, download);
   // A wide table scrolls. Squeezed, it would break each date and name over several lines.
   for (const cell of holder.querySelectorAll("td"))
     cell.classList.add(String(cell.textContent).length > SHORT_CELL ? "long" : "short");

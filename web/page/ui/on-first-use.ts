@@ -25,10 +25,10 @@ export function onFirstUse(
   };
 }
 
-/** To be drawn beside a <reply-form>, which is empty until then. */
-export const loadReplyForm = onFirstUse(
-  "form",
-  () => import("../run/reply-form"),
-  nothing,
-  () => nothing,
-);
+/** To be drawn beside the element that `load` defines, which is empty until then. */
+const definer = (what: string, load: () => Promise<unknown>) =>
+  onFirstUse(what, load, nothing, () => nothing);
+
+export const loadReplyForm = definer("form", () => import("../run/reply-form"));
+export const loadConversation = definer("hermit's question", () => import("../run/conversation"));
+export const loadHandedBack = definer("hermit's result", () => import("../run/handed-back"));

@@ -1,6 +1,7 @@
 import "./copy-button";
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
+import type { SavedFile } from "../../wearer";
 import { edit, Part } from "./part";
 import { saveAs } from "./save";
 
@@ -9,7 +10,9 @@ const MARKDOWN_BY_DEFAULT = 30_000;
 const MOST_DRAWN = 500_000;
 const BLOCK = 4000;
 
-let renderMarkdown: ((text: string) => Node) | undefined;
+let renderMarkdown: ((text: string, files?: SavedFile[]) => Node) | undefined;
+
+export const suitsMarkdown = (text: string) => text.length <= MARKDOWN_BY_DEFAULT && !/^\s*[{[]/.test(text);
 
 /** Text in blocks that the browser lays out only when they scroll into view. */
 export function rawText(text: string, label: string, most = MOST_DRAWN) {
@@ -29,8 +32,11 @@ export function rawText(text: string, label: string, most = MOST_DRAWN) {
 }
 
 class OutputView extends Part {
-  static override properties = { text: {}, isPreview: {} };
+  static override properties = { text: {}, rest: {}, files: {}, isPreview: {} };
   declare text: string;
+  /** Its end, where a conversation above has shown what came before. */
+  declare rest?: string;
+  declare files?: SavedFile[];
   /** A copy would not say that it is unchecked. */
   declare isPreview?: boolean;
   private chosen?: "Markdown" | "Raw";
@@ -42,23 +48,23 @@ class OutputView extends Part {
   }
 
   override render() {
-    const { text } = this;
-    const usual = text.length > MARKDOWN_BY_DEFAULT || /^\s*[{[]/.test(text) ? "Raw" : "Markdown";
+    const { text, rest = text, files } = this;
+    const usual = suitsMarkdown(rest) ? "Markdown" : "Raw";
     const form = text.length > MOST_DRAWN ? "Raw" : (this.chosen ?? usual);
     const toggle = (name: "Markdown" | "Raw") =>
       html`<button aria-pressed=${form === name} ?disabled=${text.length > MOST_DRAWN}
         @click=${edit(() => Object.assign(this, { chosen: name }))}>${name}</button>`;
     const draw = () =>
       form === "Markdown" && renderMarkdown
-        ? html`<div class="prose">${renderMarkdown(text)}</div>`
-        : rawText(text, "Output");
+        ? html`<div class="prose">${renderMarkdown(rest, files)}</div>`
+        : rawText(this.chosen ? text : rest, "Output");
     const tools = html`
       <div class="row tools">
         <div class="segments" role="group" aria-label="Show the output as">${toggle("Markdown")}${toggle("Raw")}</div>
         <copy-button .text=${text}></copy-button>
         <button @click=${() => saveAs(form === "Raw" ? "output.txt" : "output.md", text)}>Download</button>
       </div>`;
-    return html`<div class="output">${guard([text, form, renderMarkdown], draw)}</div>
+    return html`<div class="output">${guard([text, rest, files, form, this.chosen, renderMarkdown], draw)}</div>
       ${this.isPreview ? nothing : tools}`;
   }
 }

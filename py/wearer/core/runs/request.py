@@ -54,7 +54,7 @@ def read_request(options: Mapping[str, Any], data: Sequence[Attached] | None = N
 
 def read_task(options: Mapping[str, Any]) -> Task:
     args, notes, follow = read_args(options), picked(options.get("notes")), options.get("follow")
-    warnings = _texts(options.get("warnings"), "`warnings` must be a list of texts.")
+    warnings = read_texts(options.get("warnings"), "`warnings` must be a list of texts.")
     inputs = _inputs(options.get("inputs"))
     warnings += input_warnings(inputs)
     if not notes and follow is None:
@@ -82,7 +82,7 @@ def read_args(options: Mapping[str, Any]) -> list[str]:
     task, args = options.get("task"), options.get("args")
     if task is not None and args is not None:
         raise WrongCall("Pass `task` or `args`, not both.")
-    return _texts(args if task is None else [task], "`task` must be text, and `args` a list of texts.")
+    return read_texts(args if task is None else [task], "`task` must be text, and `args` a list of texts.")
 
 
 def _inputs(given: object) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _inputs(given: object) -> dict[str, Any]:
     raise WrongCall("`inputs` must give each value by its name.")
 
 
-def _texts(given: object, otherwise: str) -> list[str]:
+def read_texts(given: object, otherwise: str) -> list[str]:
     if not isinstance(given, list | None) or not all(isinstance(each, str) for each in given or ()):
         raise WrongCall(otherwise)
     return list(given or ())

@@ -23,8 +23,10 @@ from wearer.models.remote import SHORTEST_KEY
 Load = Callable[[Sequence[Source]], Dataset]
 
 
-def begin(terms: Terms, sources: Sequence[Source], load: Load, ports: Ports) -> Run:
-    """`sources` are the terms' files, which `load` turns into a database."""
+def begin(
+    terms: Terms, sources: Sequence[Source], load: Load, ports: Ports, other_keys: Sequence[str] = ()
+) -> Run:
+    """`sources` are the terms' files, which `load` turns into a database. No answer may hold `other_keys`."""
     secrets = read_secrets(list(terms.secrets))
     journal, dataset = _journal_and_data(terms, sources, load)
     payer = None
@@ -33,7 +35,9 @@ def begin(terms: Terms, sources: Sequence[Source], load: Load, ports: Ports) -> 
 
         payer = Payer(terms.limit, secrets, ports.ask, journal.start, journal.steps)
     approvals = Approvals(terms.scopes, terms.settings.remembered, terms.card)
-    questions = Questions(ports.ask, partial(_holds_secret, terms, secrets), terms.card.buffer_bytes)
+    own_key = terms.brain.endpoint.key if terms.brain and terms.brain.endpoint else ""
+    keys = Mask((key for key in map(str.strip, [own_key, *other_keys]) if len(key) >= SHORTEST_KEY), "")
+    questions = Questions(ports.ask, partial(_holds_secret, keys, secrets), terms.card.buffer_bytes)
     if (last := journal.steps[-1:]) and (last[0]["import"], last[0]["by"]) == ("ask", BY_EDIT):
         questions.check_edit(last[0])
     switchboard = Switchboard(
@@ -54,11 +58,8 @@ def begin(terms: Terms, sources: Sequence[Source], load: Load, ports: Ports) -> 
     return run
 
 
-def _holds_secret(terms: Terms, secrets: Secrets, text: str) -> bool:
-    key = terms.brain.endpoint.key if terms.brain and terms.brain.endpoint else ""
-    return secrets.mask(text) != text or (
-        len(key) >= SHORTEST_KEY and Mask([key], "").is_needed(encode(text))
-    )
+def _holds_secret(keys: Mask, secrets: Secrets, text: str) -> bool:
+    return secrets.mask(text) != text or keys.is_needed(encode(text))
 
 
 def _journal_and_data(terms: Terms, sources: Sequence[Source], load: Load) -> tuple[Journal, Dataset | None]:

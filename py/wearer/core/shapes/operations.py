@@ -105,6 +105,7 @@ class RunInput(HermitInput, RunOptions, AttachInput):
     remembered: list[RememberedGrant]
     mounted: Annotated[dict[str, str], "The hash of each mounted id."]
     stored: NotRequired[Stored]
+    other_keys: NotRequired[Annotated[list[str], "The run does not use them, and no answer may hold one."]]
     keep: bool
 
 
