@@ -8,7 +8,11 @@ from playwright.sync_api import expect
 from support.pages import WITHOUT_JSPI, open_card, output, preset, status, wear_it
 from support.talker import ask, infer, mark, stdout, talker
 
-TABLE = "Are these **business** costs?\n\n| Date | Payee | Amount |\n|---|---|--:|\n| 2025-06-01 | Paper Ltd | £12.50 |"
+TABLE = """Are these **business** costs?
+
+| Date | Payee | Amount |
+|---|---|--:|
+| 2025-06-01 | Paper Ltd | £12.50 |"""
 OTHER_KEY = "sk-of-another-preset"
 
 
