@@ -42,3 +42,11 @@ def test_subtotals_and_a_dirty_cell_give_the_right_total_and_both_warnings(page,
         expect(report.get_by_role("listitem").filter(has_text=said).first).to_contain_text("Warning")
         expect(page.locator("step-row .remark").filter(has_text=said).first).to_be_attached()
         assert all(said in prompt for prompt in model.prompts)
+
+
+def test_the_recording_shows_its_charts(page, site):
+    open_card(page, site, "data-profiler")
+    page.get_by_role("button", name="Play a recorded run").click()
+    charts = output(page).get_by_role("img", name="Chart of revenue by region")
+    expect(charts).to_have_count(2)
+    expect(charts.first).to_have_js_property("naturalWidth", 460)
