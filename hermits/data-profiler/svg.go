@@ -65,7 +65,7 @@ func (d *drawing) finish(s series, bottom float64) string {
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]g" viewBox="0 0 %[1]d %[2]g" font-family="system-ui, sans-serif" font-size="%[3]d">
 <title>%[4]s</title>
 <style>@media (prefers-color-scheme:dark){%[5]s}</style>
-<rect width="%[1]d" height="%[2]g" rx="8" %[6]s/>
+<rect width="%[1]d" height="%[2]g" %[6]s/>
 <text x="%[7]d" y="28" font-weight="600" %[8]s>%[4]s</text>
 %[9]s</svg>
 `, chartWidth, bottom+8, fontSize, xmlText(fitted(oneLine(s.title), boldWidth)), dark, paper, margin, ink, d.String())
