@@ -64,8 +64,11 @@ class Tab:
     def fill(self, label, text):
         field = self.field(label)
         field.click()  # WebKit lets no script move the focus into a cross-site frame
-        field.clear()
+        # Not clear(), which fires no input event: the page would draw the old text again.
+        field.send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.BACKSPACE)
         field.send_keys(text)
+        assert field.get_property("value") == text
+        return field
 
     def press(self, words):
         path = f"//*[self::button or self::summary][starts-with(normalize-space(), '{words}')]"
@@ -76,7 +79,7 @@ class Tab:
 
     def go_to(self, card):
         """Without loading the page again."""
-        self.fill("Words to search for", card + Keys.ENTER)
+        self.fill("Words to search for", card).send_keys(Keys.ENTER)
         self.shows("#hermit-name", card)
 
     def write(self, file, text):
