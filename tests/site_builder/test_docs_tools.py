@@ -57,6 +57,20 @@ def test_a_block_becomes_a_widget_whose_text_stays_text_and_whose_links_lead_som
     assert [row["id"] for row in json.loads(index.read_bytes())] == ["a"]
 
 
+def test_a_block_fills_in_named_inputs_and_a_wrong_one_fails_the_build(build, project):
+    card = project / "hermits/a/card.json"
+    kinds = {"netPay": {"type": "number"}, "note": {"type": "string"}, "cv": {"format": "document"}}
+    schema = {"type": "object", "properties": kinds, "required": ["cv"]}
+    card.write_text(json.dumps(json.loads(card.read_text()) | {"inputs": schema}))
+    done, page = build(card="a", **{"input.netPay": "£1,200.50", "input.note": NASTY})
+    assert done.returncode == 0, done.stdout
+    [widget] = docs.elements(page)
+    assert json.loads(widget["inputs"]) == {"netPay": "£1,200.50", "note": NASTY}
+    for name, cause in {"netPay": "must be a number", "cv": "is a document", "x": "no input “x”"}.items():
+        done, _ = build(card="a", **{f"input.{name}": "lots"})
+        assert done.returncode and cause in done.stdout, done.stdout
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

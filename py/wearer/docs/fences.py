@@ -25,7 +25,7 @@ _HERMIT = re.compile(r" *(?:hermit|\{ *\.?hermit *\})(?: +(.*))?")
 _MARK = re.compile(r'<span data-hermit="([0-9a-f]+)"></span>')
 _MARK_OR_COMMENT = re.compile(rf"<!--.*?-->|{_MARK.pattern}", re.S)
 _MARK_IN_CODE = re.compile(escape(_MARK.pattern, quote=False))
-_OPTION = re.compile(r"([\w-]+) *:(.*)", re.S)
+_OPTION = re.compile(r"([\w.-]+) *:(.*)", re.S)
 
 
 class HermitFences(Extension):

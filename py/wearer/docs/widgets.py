@@ -1,6 +1,7 @@
 """What the plug-ins share: checking a block's options, writing its HTML, and copying the site."""
 
 import hashlib
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +10,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from wearer.core.cards.card import Card, require_pin
+from wearer.core.runs.inputs import checked
 from wearer.core.urls import BadUrl, parse_url
 from wearer.errors import Code, Refused, quoted
 from wearer.models.endpoint import KINDS
@@ -18,6 +20,7 @@ from wearer.site.build import build_site, listed_cards
 SITE = "hermit-wearer"  # folders in the docs' output
 FILES = "hermit-files"
 OPTIONS = ("card", "task", "hash", "recording", "dataset", "endpoint", "model", "kind", "theme", "skill")
+_INPUT = "input."  # and then a name
 _CHOICES = {"kind": tuple(KINDS), "theme": ("light", "dark")}
 _ATTACHMENTS = {"recording": "recording", "dataset": "example_dataset"}  # an option, and a card's key for it
 
@@ -53,12 +56,15 @@ class Widgets:
             )
         if "hash" in options:
             require_pin(card, options["hash"])
+        _inputs(options, card)
         return card
 
     def html(self, options: Mapping[str, str], source: Path, link: Callable[[str], str]) -> str:
         """For a block in the file `source`. `link` leads from its page to a path in the output."""
         card = self.card(options)
-        attributes = {"skill": card.skill, **options}
+        attributes = {"skill": card.skill} | {name: options[name] for name in options if name in OPTIONS}
+        if inputs := _inputs(options, card):
+            attributes["inputs"] = json.dumps(inputs, ensure_ascii=False)
         if "hash" in options:
             attributes["hash"] = card.content_hash
         for name in _ATTACHMENTS.keys() & options.keys():
@@ -92,8 +98,8 @@ def _check_options(options: Mapping[str, str]) -> None:
     for name, value in options.items():
         if name == "index":
             raise _bad("A card in another `index` cannot be checked. Copy it here with `wearer add`.")
-        if name not in OPTIONS:
-            raise _bad(f"There is no option {quoted(name)}. Use {', '.join(OPTIONS)}.")
+        if name not in OPTIONS and not name.startswith(_INPUT):
+            raise _bad(f"There is no option {quoted(name)}. Use {', '.join(OPTIONS)}, {_INPUT}NAME.")
         if not value:
             raise _bad(f"`{name}` has no value. Give one, or remove the line.")
         if name in _CHOICES and value not in _CHOICES[name]:
@@ -105,6 +111,23 @@ def _check_options(options: Mapping[str, str]) -> None:
             parse_url(options["endpoint"])
         except BadUrl as error:
             raise _bad(f"`endpoint` cannot be used: {error}.") from None
+
+
+def _inputs(options: Mapping[str, str], card: Card) -> dict[str, str]:
+    """The named inputs that a block fills in. It may leave any for the reader."""
+    kinds = {field["name"]: field["kind"] for field in card.inputs}
+    spelled = {name.lower(): name for name in kinds} | {name: name for name in kinds}  # docutils lowers names
+    written = {name.removeprefix(_INPUT): options[name] for name in options if name.startswith(_INPUT)}
+    inputs = {spelled.get(name, name): value for name, value in written.items()}
+    if inputs and not kinds:
+        raise _bad(f"{quoted(card.id)} has no named inputs. Give it a `task`.")
+    problems = checked(card.inputs, inputs)["problems"]
+    for name in inputs:
+        if kinds.get(name) in ("document", "documents"):
+            raise _bad(f"The input {quoted(name)} is a document, which the reader gives. Remove it.")
+        if name in problems:
+            raise _bad(problems[name])
+    return inputs
 
 
 def _bad(message: str) -> Refused:
