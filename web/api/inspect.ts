@@ -25,6 +25,10 @@ export const source = (options: Naming) => about("source", options);
 /** The author's files of a Python hermit, byte for byte, as `pack` takes them. */
 export const project = (options: Naming) => about("project", options);
 
+/** What a run would say of each named input, by name. Documents must have been read. */
+export const checkInputs = (card: object, inputs: Record<string, unknown>, options: Watching = {}) =>
+  perform("check_inputs", { card: { ...card }, inputs }, options);
+
 /** Reads files as `grants.query` would, and gives their tables. A run with the same File objects reuses the work. */
 export async function attach(files: File[], options: Watching & Pick<WearOptions, "reading"> = {}) {
   const preview = await perform(

@@ -4,6 +4,7 @@ export const SETTINGS = [
   "card",
   "index",
   "task",
+  "inputs",
   "hash",
   "recording",
   "dataset",

@@ -5,6 +5,7 @@ import { show, shownDraft, shownRun } from "../page/app/screen";
 import { keepTypedTask } from "../page/app/typed-task";
 import { isSitesOwn } from "../page/form/attachments";
 import { Draft } from "../page/form/draft";
+import { asTyped, objectIn } from "../page/form/inputs";
 import { suggest } from "../page/models/chooser";
 import { openAndPlay, playRecording } from "../page/run/playback";
 import { Run } from "../page/run/run";
@@ -37,11 +38,19 @@ function loadSample() {
 
 async function loadHermit() {
   const { card, index, task, hash, endpoint, model, kind } = settings;
-  const draft = new Draft(task);
+  const inputs = objectIn(settings.inputs ?? "{}");
+  const typed = Object.entries(inputs ?? {}).map(([name, value]) => [name, asTyped(value)]);
+  const draft = new Draft(task, Object.fromEntries(typed));
   show({ view: "hermit", draft });
   if (!card) {
     const message = "This widget names no hermit. Its page must give it a `card`.";
     draft.problem = { code: "no_card", message };
+    return changed();
+  }
+  if (!inputs) {
+    const message =
+      'This widget\'s `inputs` cannot be read. Its page must give a JSON object, such as `{"tone": "kind"}`.';
+    draft.problem = { code: "bad_input", message };
     return changed();
   }
   async function openHermit() {

@@ -7,7 +7,7 @@ import { Draft } from "../page/form/draft";
 import { giveToForm } from "../page/form/form-files";
 import { chooser } from "../page/models/chooser";
 import type { Run } from "../page/run/run";
-import { carriesTask, linkToHermit } from "../page/share/links";
+import { carriesTask, leftOut, linkToHermit } from "../page/share/links";
 import { takeDrops } from "../page/ui/drop-zone";
 import { loadProgress } from "../page/ui/load-progress";
 import { failure, Part } from "../page/ui/part";
@@ -67,7 +67,7 @@ class WearerFrame extends Part {
       ${sheet ? keyed(run ?? draft, html`<consent-sheet .draft=${draft} .run=${run} ?hidden=${sheetWaits}></consent-sheet>`) : nothing}
       <footer class="row spread quiet">
         <span>This runs on ${location.host}. ${embedder.origin === origin ? "The embedding page is on the same origin, and can see all of it." : "The embedding page never sees your key. It is given the output, unless you add a document, data, secrets or private hosts."}</span>
-        <a href=${linkToHermit(linked)} target="_blank" rel="noopener">Open in a new tab${!linked || carriesTask(linked) ? "" : ", without the task"}</a>
+        <a href=${linkToHermit(linked)} target="_blank" rel="noopener">Open in a new tab${!linked || carriesTask(linked) ? "" : `, without the ${leftOut(linked)}`}</a>
       </footer>
     </main>`;
   }

@@ -6,6 +6,8 @@ export interface Link {
   index?: string;
   hash?: string;
   task?: string;
+  /** Each is `input.NAME` in an address. */
+  inputs?: Record<string, string>;
 }
 
 export type Place =
@@ -15,6 +17,7 @@ export type Place =
   | { view: "history" | "notes" | "roster" | "workshop" };
 
 const FIELDS = ["card", "index", "hash", "task"] as const;
+const INPUT = "input.";
 const LONGEST_QUERY = 1800; // servers refuse long addresses, and never see a fragment
 
 export function placeOf({ search, hash }: Pick<URL, "search" | "hash">): Place {
@@ -26,9 +29,12 @@ export function placeOf({ search, hash }: Pick<URL, "search" | "hash">): Place {
   if (hash === "#notes") return { view: "notes" };
   if (hash === "#workshop") return { view: "workshop" };
   const given = fragment.has("card") ? fragment : new URLSearchParams(search);
-  const link = Object.fromEntries(
+  const link: Link = Object.fromEntries(
     FIELDS.filter((name) => given.get(name)).map((name) => [name, given.get(name)]),
   );
+  const inputs = [...given].filter(([name]) => name.startsWith(INPUT));
+  if (inputs.length)
+    link.inputs = Object.fromEntries(inputs.map(([name, value]) => [name.slice(INPUT.length), value]));
   return { view: "find", link, plays: fragment.has("recording") };
 }
 
@@ -38,7 +44,8 @@ export function addressOf(place: Place): string {
   if (place.view === "result") return `#result=${place.packed}`;
   if (place.view !== "find") return `#${place.view}`;
   const given = FIELDS.filter((name) => place.link[name]).map((name) => [name, String(place.link[name])]);
-  const query = String(new URLSearchParams(given));
+  const inputs = Object.entries(place.link.inputs ?? {}).map(([name, value]) => [INPUT + name, value]);
+  const query = String(new URLSearchParams([...given, ...inputs]));
   if (query.length > LONGEST_QUERY) return `#${query}${place.plays ? "&recording" : ""}`;
   return `${query && `?${query}`}${place.plays ? "#recording" : ""}`;
 }

@@ -23,13 +23,13 @@ import type { Screen } from "./screen";
 /** A claim crosses from Python in one message. */
 export const MAX_CLAIM = 64 << 20;
 
-/** `task` may be the form to take it from. */
-export function hermitScreen(naming: Naming, task?: string | Draft): Screen {
-  const draft = task instanceof Draft ? new Draft().takeTask(task) : new Draft(task);
+/** `from` fills in its form. */
+export function hermitScreen(naming: Naming, from: Link | Draft = {}): Screen {
+  const draft = from instanceof Draft ? new Draft().takeTask(from) : new Draft(from.task, from.inputs);
   draft.open(naming).then(() => {
     if (!draft.isOpen()) return;
     const { tab } = draft.settings;
-    if (!draft.task) draft.takeTask(tab.form);
+    if (draft.isBlank) draft.takeTask(tab.form);
     tab.form = draft;
     changed();
   });
@@ -63,7 +63,7 @@ export function findScreen(link: Link, { typed, plays, shell }: Finding = {}): S
       ({ id, content_hash }) => id === link.card?.trim() && (typed || link.hash === content_hash),
     );
     const naming = isMeant ? { card: link.card, hash: link.hash } : await search.look();
-    if (naming) become(plays ? recordingScreen(naming) : hermitScreen({ ...naming, shell }, link.task));
+    if (naming) become(plays ? recordingScreen(naming) : hermitScreen({ ...naming, shell }, link));
   }
   function become(found: Screen) {
     Object.assign(screen, found);

@@ -1,11 +1,11 @@
-/** Brings the task on show back after a reload, with the mark that it may be a document's text. */
+/** Brings the task and inputs on show back after a reload, with the mark that it may be a document's text. */
 
 import type { Draft } from "../form/draft";
 import { redraws } from "../ui/changes";
 import { unsent } from "../ui/unsent";
 import { shownDraft } from "./screen";
 
-type Typed = Pick<Draft, "task" | "recalled"> & { address: string };
+type Typed = Pick<Draft, "task" | "inputs" | "recalled"> & { address: string };
 
 export function keepTypedTask(name = "task") {
   let left = unsent.get<Typed>(name);
@@ -13,10 +13,19 @@ export function keepTypedTask(name = "task") {
   redraws.add(() => {
     const draft = shownDraft();
     if (!draft) return;
-    if (left?.task && left.address === location.href)
-      Object.assign(draft, { task: left.task, recalled: left.recalled });
+    const {
+      task,
+      inputs = {},
+      recalled: mark,
+    } = left?.address === location.href ? left : ({} as Partial<Typed>);
+    if (task || Object.keys(inputs).length) Object.assign(draft, { task, inputs, recalled: mark });
     left = undefined;
-    const recalled = draft.mayHoldDocument ? { warnings: draft.warnings } : undefined;
-    unsent.set(name, { address: location.href, task: draft.task, recalled } satisfies Typed);
+    const recalled = draft.mayQuoteDocument ? { warnings: draft.warnings } : undefined;
+    unsent.set(name, {
+      address: location.href,
+      task: draft.task,
+      inputs: draft.inputs,
+      recalled,
+    } satisfies Typed);
   });
 }

@@ -56,8 +56,9 @@ function screenView(screen: Screen) {
 /** The runs that go on, or have ended, while something else is on show. */
 function otherRun(run: Run) {
   const doing = run.needsWearer ? "is waiting for you" : run.attempt ? "is running" : "has ended";
+  const task = run.parts?.inputs?.map(({ text }) => text).join(", ") || run.task;
   return html`<p class="note row spread ${run.needsWearer ? "warn" : ""}">
-    <span><strong>${clipped(run.draft.sheet?.card.id ?? "A hermit", 60)}</strong> ${doing}. <span class="quiet">${clipped(run.task, 60)}</span></span>
+    <span><strong>${clipped(run.draft.sheet?.card.id ?? "A hermit", 60)}</strong> ${doing}. <span class="quiet">${clipped(task, 60)}</span></span>
     <button @click=${() => show({ view: "run", run })}>Show it</button></p>`;
 }
 

@@ -5,6 +5,7 @@ import "./doctrine-reader";
 import "./task-field";
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import type { InputsForm } from "../inputs/inputs-form";
 import { notePicker } from "../notes/notes-door";
 import { wearIt } from "../run/actions";
 import { playButton } from "../run/recording-view";
@@ -19,6 +20,7 @@ import { dataGrants } from "./data-grants";
 import type { OpenDraft } from "./draft";
 import { forecastFor } from "./forecast";
 import { hostGrants } from "./host-grants";
+import { inputsForm } from "./inputs-door";
 import { reachSentence } from "./reach";
 import { spendingForm, statedPrice } from "./spending-form";
 
@@ -35,30 +37,35 @@ class ConsentSheet extends Part {
     if (!this.run && document.hasFocus()) this.querySelector("h2")?.focus({ preventScroll: true });
   }
 
-  private start(event: SubmitEvent) {
+  private async start(event: SubmitEvent) {
     event.preventDefault();
-    if (!this.run?.isLive && !this.draft.file.reading) wearIt(this.draft);
+    const isFree = () => !this.run?.isLive && !this.draft.isReading;
+    // It has no methods until its code has come.
+    const form = this.querySelector<HTMLElement & Partial<InputsForm>>("inputs-form");
+    if (form && !(isFree() && (await form.isSound?.()))) return;
+    if (isFree()) wearIt(this.draft);
   }
 
   override render() {
     const { draft, run } = this;
     if (!draft.sheet) return nothing;
-    const { capabilities, card } = draft.sheet;
+    const { asks, capabilities, card, inputs, takes_notes } = draft.sheet;
     const isLive = Boolean(run?.isLive);
     const forecast = forecastFor(draft, run);
     const reveal = ({ target }: Event) => (target as Element).closest("details")?.setAttribute("open", "");
     return html`<section class="panel" aria-labelledby="hermit-name">
       ${this.heading(draft)}
       <form @submit=${this.start} @invalid=${{ handleEvent: reveal, capture: true }}>
-        <task-field .draft=${draft} @keydown=${this.startOnControlEnter}></task-field>
+        <div @keydown=${this.startOnControlEnter}>${inputs.length ? inputsForm(draft, run) : html`<task-field .draft=${draft}></task-field>`}</div>
         ${capabilities.includes("query") ? html`<fieldset class="data" ?disabled=${isLive}>${dataGrants(draft)}</fieldset>` : nothing}
-        ${notePicker(draft, isLive)}
+        ${takes_notes ? notePicker(draft, isLive) : nothing}
         ${reachSentence(forecast)}
+        ${asks ? html`<p class="quiet">It may stop to ask you questions, in its own words. Your answers can go wherever its task can, so never give it a key or a password.</p>` : nothing}
         ${privateNote(forecast)}
         ${statedPrice(draft)}
         ${capabilities.includes("infer") ? html`<brain-form .run=${run}></brain-form>` : nothing}
         <div class="row starting">
-          <button id="wear" class="primary" aria-disabled=${isLive || Boolean(draft.file.reading)}>Wear it</button>
+          <button id="wear" class="primary" aria-disabled=${isLive || draft.isReading}>Wear it</button>
           ${isLive || run?.kind === "recording" ? nothing : playButton(draft)}
         </div>
         <fieldset class="more" ?disabled=${isLive}>

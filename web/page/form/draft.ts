@@ -4,6 +4,7 @@ import { inspect, type Naming, type Problem, problemOf, type Sheet } from "../..
 import type { Run } from "../run/run";
 import { changed } from "../ui/changes";
 import { loading, noteLoading } from "../ui/loading";
+import { givenIn, holdsOwnDocument, type Inputs, isGiven } from "./inputs";
 import { type Earlier, Settings } from "./settings";
 import { TaskFile } from "./task-file";
 
@@ -20,25 +21,50 @@ export class Draft {
   /** Set if the task was filled in from a private run, so that it may be a document's text. */
   recalled?: { warnings: string[] };
   readonly file = new TaskFile(this);
+  /** The file that is being read for a named input, by that input's name. */
+  readonly reading = new Map<string, { name: string; stop: AbortController }>();
   private latest = 0;
 
-  constructor(public task = "") {}
+  /** For a card with named inputs, the form moves any task into them. */
+  constructor(
+    public task = "",
+    public inputs: Inputs = {},
+  ) {}
+
+  get isBlank() {
+    return !this.task && !Object.values(this.inputs).some(isGiven);
+  }
+
+  get isReading() {
+    return Boolean(this.file.reading) || this.reading.size > 0;
+  }
+
+  /** The named inputs that a run would get. */
+  get given() {
+    return givenIn(this.inputs, this.sheet?.inputs ?? []);
+  }
+
+  /** What notes are searched by. */
+  get words() {
+    return this.task || Object.values(this.given).join(" ");
+  }
 
   isOpen(): this is OpenDraft {
     return Boolean(this.sheet);
   }
 
-  /** Takes over another form's task, with the document that it came from. */
+  /** Takes over another form's task and inputs, with the document that it came from. */
   takeTask(other?: Draft) {
     this.task = other?.task ?? "";
+    this.inputs = other?.inputs ?? {};
     this.file.taken = other?.file.taken;
     this.recalled = other?.recalled;
     return this;
   }
 
-  /** Fills an empty task with a run's. */
+  /** Fills an empty form with a run's task. */
   recall({ task, isPrivate, givenWarnings }: Run) {
-    if (this.task || !task) return;
+    if (!this.isBlank || !task) return;
     this.task = task;
     this.recalled = isPrivate ? { warnings: givenWarnings } : undefined;
   }
@@ -49,8 +75,13 @@ export class Draft {
     if (!task.trim()) this.recalled = undefined;
   }
 
-  get mayHoldDocument() {
+  /** Whether text that looks typed may have come from a document. */
+  get mayQuoteDocument() {
     return Boolean(this.file.taken ?? this.recalled);
+  }
+
+  get mayHoldDocument() {
+    return this.mayQuoteDocument || holdsOwnDocument(this.inputs);
   }
 
   /** About what could not be read of that document. */

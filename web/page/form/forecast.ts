@@ -63,7 +63,7 @@ async function ask(draft: OpenDraft, run?: Run) {
 function idleForm() {
   const draft = shownDraft();
   if (!draft?.isOpen() || isAsking || shownRun()?.isLive) return undefined;
-  return draft.settings.data.hasWorker || draft.file.reading ? undefined : draft;
+  return draft.settings.data.hasWorker || draft.isReading ? undefined : draft;
 }
 
 function getReady() {

@@ -11,9 +11,17 @@ import { edit, failure, filePicker, Part, warning } from "../ui/part";
 import type { OpenDraft } from "./draft";
 import type { Taken } from "./task-file";
 
-const ACCEPTED = ".pdf,.docx,.html,.htm,.md,.markdown,.txt";
+export const ACCEPTED = ".pdf,.docx,.html,.htm,.md,.markdown,.txt";
 /** A browser lays out the whole of a text box at each key, so a longer task is only shown until Edit is pressed. */
-const MOST_IN_BOX = 200_000;
+export const MOST_IN_BOX = 200_000;
+
+export const readingRow = (
+  name: string,
+  cancel: (event: Event) => unknown,
+) => html`<div class="task-file reading">
+  ${loadProgress(`Reading ${clipped(name, 60)}`, "Loading the reader")}
+  <button type="button" @click=${cancel}>Cancel</button>
+</div>`;
 
 class TaskField extends Part {
   declare draft: OpenDraft;
@@ -42,19 +50,19 @@ class TaskField extends Part {
         </div>
       </div>
       <div aria-live="polite">
-        ${file.reading ? this.reading(file.reading.name) : nothing}
+        ${
+          file.reading
+            ? readingRow(
+                file.reading.name,
+                this.press(() => file.cancel()),
+              )
+            : nothing
+        }
         ${file.taken ? this.about(file.taken) : nothing}
       </div>
       ${file.problem ? failure(file.problem) : nothing}
       ${this.text()}
       <p id="invocation" class="quiet">${clipped(sheet.card.invocation, 2000)}</p>`;
-  }
-
-  private reading(name: string) {
-    return html`<div class="task-file reading">
-      ${loadProgress(`Reading ${clipped(name, 60)}`, "Loading the reader")}
-      <button type="button" @click=${this.press(() => this.draft.file.cancel())}>Cancel</button>
-    </div>`;
   }
 
   private about({ name, document, typed }: Taken) {

@@ -6,10 +6,12 @@ import { show } from "../app/screen";
 import { findScreen } from "../app/screens";
 import { filePicker, Part, submit } from "../ui/part";
 
-/** Python finds the hermit that a pasted link names. The link may also fill in the task. */
-function taskIn(text: string) {
+/** Python finds the hermit that a pasted link names. The link may also fill in its form. */
+function fillingIn(text: string) {
   const place = URL.canParse?.(withScheme(text)) ? placeOf(new URL(withScheme(text))) : undefined;
-  return place?.view === "find" && place.link.card ? place.link.task : undefined;
+  return place?.view === "find" && place.link.card
+    ? { task: place.link.task, inputs: place.link.inputs }
+    : {};
 }
 
 class FindBox extends Part {
@@ -21,7 +23,7 @@ class FindBox extends Part {
     const isCompact = this.classList.contains("compact");
     const find = () => {
       const card = this.querySelector("input")?.value ?? "";
-      show(findScreen({ card, task: taskIn(card) }, { typed: true }));
+      show(findScreen({ card, ...fillingIn(card) }, { typed: true }));
     };
     return html`<form role="search" @submit=${submit(find)}>
         <label class="unseen" for="find">Words to search for, or a hermit's id, link or card</label>

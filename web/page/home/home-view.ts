@@ -3,6 +3,7 @@
 import "./find-box";
 import { html, nothing } from "lit";
 import { type Capability, DEFAULT_REMOTE, type Found, remoteIndex } from "../../wearer";
+import type { Link } from "../app/address";
 import { show } from "../app/screen";
 import { hermitScreen, recordingScreen, siteRecordingScreen } from "../app/screens";
 import { mounted } from "../roster/mounted";
@@ -37,14 +38,14 @@ function hero(search: Search) {
   </div>`;
 }
 
-function results({ cards, problems }: Found, task?: string) {
+function results({ cards, problems }: Found, link: Link) {
   const need = (name: string) => html`<span>${NEEDS[name as Capability] ?? clipped(name, 20)}</span>`;
   return html`
     ${problems.map(({ message }) => warning(message))}
     <h2 class="eyebrow" role="status">${cards.length ? "Hermits to try on" : "No hermit matches those words"}</h2>
     <ul class="cards">${cards.slice(0, MOST_LISTED).map(
       ({ card, source }) => html`
-        <li><button class="card" @click=${() => show(hermitScreen({ card, source }, task))}>
+        <li><button class="card" @click=${() => show(hermitScreen({ card, source }, link))}>
           ${shellMark(card.content_hash)}
           <strong>${clipped(card.id, 80)}</strong>
           <span>${clipped(card.skill, 200)}</span>
@@ -70,6 +71,6 @@ export function homeView(search: Search) {
     ${link.index ? warning(`Your link looks cards up in ${clipped(link.index, 200)}.`) : nothing}
     ${busy ? loadProgress("Looking") : nothing}
     ${problem ? failure(problem.message) : nothing}
-    ${own ? html`<button @click=${() => show(hermitScreen({ card: own.id }, link.task))}>Open the copy that you mounted</button>` : nothing}
-    ${found ? results(found, link.task) : nothing}`;
+    ${own ? html`<button @click=${() => show(hermitScreen({ card: own.id }, link))}>Open the copy that you mounted</button>` : nothing}
+    ${found ? results(found, link) : nothing}`;
 }

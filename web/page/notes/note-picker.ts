@@ -35,7 +35,7 @@ class NotePicker extends Part {
     const { draft, isLive, lookedAt } = this;
     this.picking ??= new Picking(draft);
     const isLoading = draft.settings?.data.isLoading;
-    const now = [draft.task, draft.settings?.data.preview, this.storedChanges, isLive, isLoading];
+    const now = [draft.words, draft.settings?.data.preview, this.storedChanges, isLive, isLoading];
     if (now.every((each, n) => lookedAt && each === lookedAt[n])) return;
     this.lookedAt = now;
     clearTimeout(this.timer);

@@ -66,10 +66,10 @@ export class Picking {
   }
 
   private async look() {
-    const { task, notes, settings } = this.draft;
+    const { words, notes, settings } = this.draft;
     const atHand = { files: settings?.data.preview?.files };
     const all = await this.ask.listNotes(atHand);
-    const likely = await this.ask.searchNotes(task, atHand);
+    const likely = await this.ask.searchNotes(words, atHand);
     const picked = notes.flatMap((id) => all.find((note) => note.id === id) ?? []);
     const canGo = picked.length && picked.every(({ flags }) => !flags.length);
     return { all, likely, text: canGo ? await this.ask.notesText(picked, atHand) : "", problem: "" };

@@ -17,7 +17,7 @@ export const wearIt = (draft: Draft) =>
   withModel(draft, () =>
     begin(
       Object.assign(new Run("own", draft, draft.task), {
-        giving: { notes: draft.notes, warnings: draft.warnings },
+        giving: { notes: draft.notes, warnings: draft.warnings, inputs: draft.given },
       }),
     ),
   );

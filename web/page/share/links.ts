@@ -1,4 +1,4 @@
-/** Addresses and markup that lead back to a hermit and its task. */
+/** Addresses and markup that lead back to a hermit and what is typed in its form. */
 
 import { type Sheet, SITE } from "../../wearer";
 import { addressOf, type Link } from "../app/address";
@@ -38,18 +38,31 @@ export function linkFor({ sheet, naming }: Draft): Link | undefined {
 
 const LONGEST_TASK = 100_000; // escaped, it may be nine times as long, and browsers refuse over a megabyte
 
-/** A link or a snippet carries no document, and no task that is too long for an address. */
-export const carriesTask = (draft: Draft) => !draft.mayHoldDocument && draft.task.length <= LONGEST_TASK;
+/** A link or a snippet carries no document, and nothing that is too long for an address. */
+function carried({ task, given, mayQuoteDocument }: Draft): Link | undefined {
+  const typed = Object.entries(given).filter(
+    (entry): entry is [string, string] => typeof entry[1] === "string",
+  );
+  if (mayQuoteDocument || task.length + typed.flat().join("").length > LONGEST_TASK) return undefined;
+  return { task, inputs: typed.length ? Object.fromEntries(typed) : undefined };
+}
+
+/** Whether a link has all that the wearer gave. */
+export const carriesTask = (draft: Draft) => !draft.mayHoldDocument && Boolean(carried(draft));
+
+export const leftOut = (draft: Draft) =>
+  carried(draft) ? "documents" : draft.sheet?.inputs.length ? "inputs" : "task";
 
 export const linkToHermit = (draft?: Draft) =>
-  `${SITE}index.html${addressOf({ view: "find", link: draft ? { ...linkFor(draft), task: carriesTask(draft) ? draft.task : undefined } : {} })}`;
+  `${SITE}index.html${addressOf({ view: "find", link: draft ? { ...linkFor(draft), ...carried(draft) } : {} })}`;
 
 export function embedSnippet(draft: Draft) {
   const { card, recording, example_dataset: dataset } = draft.sheet as Sheet;
-  const escaped = (text: string) => text.replace(/[&"<>\n]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const escaped = (text: string, marks = /[&"<>\n]/g) =>
+    text.replace(marks, (mark) => `&#${mark.charCodeAt(0)};`);
+  const { inputs, ...link } = { ...linkFor(draft), ...carried(draft) };
   const attributes = {
-    ...linkFor(draft),
-    task: carriesTask(draft) ? draft.task : "",
+    ...link,
     skill: card.skill,
     hash: card.content_hash,
     recording,
@@ -58,5 +71,6 @@ export function embedSnippet(draft: Draft) {
   const lines = Object.entries(attributes).flatMap(([name, value]) =>
     value ? `${name}="${escaped(value)}"` : [],
   );
+  if (inputs) lines.push(`inputs='${escaped(JSON.stringify(inputs), /[&'<>]/g)}'`);
   return `<script src="${SITE}embed.js" defer></script>\n<hermit-wear ${lines.join("\n  ")}></hermit-wear>`;
 }

@@ -49,6 +49,7 @@ const asked = (card: Card) =>
     card.allowed_domains,
     card.required_secrets,
     card.budget,
+    card.inputs,
   ]);
 
 /** The form is shown first. Only a draft that was worn here, and asks for the same, starts at once. */
