@@ -88,10 +88,12 @@ def test_each_kind_is_checked_kept_and_given_to_the_hermit(page, site, echo, loo
     field(page, "Children").fill("1.5")
     page.get_by_text("5 more optional inputs").click()
     wear_it(page)
-    expect(field(page, "CV").get_by_label("Choose a file")).to_be_focused()
-    expect(field(page, "CV")).to_contain_text("needs a value")
+    expect(field(page, "CV required").get_by_label("Choose a file")).to_be_focused()
+    expect(field(page, "CV required")).to_contain_text("needs a value")
     expect(page.get_by_text("Read as 1200.5")).to_be_visible()
-    field(page, "CV").get_by_label("Choose a file").set_input_files(text_file("cv.txt", "Led a team"))
+    field(page, "CV required").get_by_label("Choose a file").set_input_files(
+        text_file("cv.txt", "Led a team")
+    )
     expect(field(page, "Text of cv.txt")).to_have_value("Led a team")
     wear_it(page)
     expect(field(page, "Children")).to_be_focused()
@@ -158,7 +160,7 @@ def test_a_link_fills_the_form_and_what_is_shared_holds_no_document(page, site, 
     expect(page.locator("run-view")).to_have_count(0)
     field(page, "Pay").fill("£5")
     drop_on(page.locator("body"), {"cv.txt": b"Confidential"})
-    expect(field(page, "CV")).to_contain_text("cv.txt")
+    expect(field(page, "CV required")).to_contain_text("cv.txt")
     link, snippet = shared(page, "Share"), shared(page, "Embed")
     assert "Confidential" not in link + snippet and "cv.txt" not in link + snippet
     assert parse_qs(urlsplit(link).query)["input.pay"] == ["£5"]
@@ -167,7 +169,7 @@ def test_a_link_fills_the_form_and_what_is_shared_holds_no_document(page, site, 
     expect(field(frame, "Note")).to_have_value(note)
     expect(field(frame, "Born")).to_have_value("5 April 1990")
     expect(frame.locator("run-view")).to_have_count(0)
-    click(field(frame, "CV"), "Paste text")
+    click(field(frame, "CV required"), "Paste text")
     field(frame, "Text of Pasted text").fill("Confidential")
     expect(frame.get_by_role("link", name="Open in a new tab, without the documents")).to_be_visible()
     wear_it(frame)
