@@ -10,13 +10,13 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from wearer.api.answers import Answers, Brain, require_function
 from wearer.api.options import Grants, checked_signal, request_from
 from wearer.api.results import Error, as_error
 from wearer.batches import tasks as reading_tasks
-from wearer.batches.tasks import Entry, Notify, file_digest, keyed
+from wearer.batches.tasks import Entry, Inputs, Notify, file_digest, keyed
 from wearer.core.policy.money import read_limit
 from wearer.core.ports import Json
 from wearer.core.runs.terms import arguments
@@ -32,9 +32,6 @@ from wearer.native.documents import read_inputs
 from wearer.native.places import home
 from wearer.native.resolve.names import CardName, File, read_name, text_of
 from wearer.native.session import Session
-
-if TYPE_CHECKING:
-    from wearer.batches.inputs import Form
 
 DEFAULT_CONCURRENCY = 4
 MAX_CONCURRENCY = 1024
@@ -206,7 +203,7 @@ def _require_this_computer(executor: Executor | None) -> None:
 
 
 def _entries(
-    tasks: object, column: str, reading: FileReading, ours: set[Path], notify: Notify, form: "Form | None"
+    tasks: object, column: str, reading: FileReading, ours: set[Path], notify: Notify, form: Inputs | None
 ) -> Iterator[Entry]:
     if isinstance(tasks, str | os.PathLike):
         if Path(tasks).resolve() in ours:

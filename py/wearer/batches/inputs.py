@@ -36,7 +36,6 @@ class Form:
             for name, value in given.items()
             if not is_blank(value)
         }
-        # One that a table is likely to have, for finding its row of headers.
         rest = [field for field in fields if field["name"] not in self._shared] or fields
         self.header = max(rest, key=lambda field: field["required"])["name"]
 

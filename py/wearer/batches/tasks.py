@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from wearer.core.ports import Json
 from wearer.core.runs import request
@@ -17,10 +17,15 @@ from wearer.inputs.datasets import Source
 from wearer.inputs.datasets.choices import listed
 from wearer.native.documents import read_document, read_inputs
 
-if TYPE_CHECKING:
-    from wearer.batches.inputs import Form
-
 Notify = Callable[[str], None]
+
+
+class Inputs(Protocol):
+    """A hermit's named inputs, which a table's columns may be for."""
+
+    header: str  # one that a table is likely to have, for finding its row of headers
+
+    def fits(self, column: str) -> bool: ...
 
 
 class Entry(NamedTuple):
@@ -103,7 +108,7 @@ def in_folder(folder: Path, skipped: Collection[Path]) -> Iterator[Entry]:
 
 
 def in_table(
-    path: Path, column: str, reading: FileReading, notify: Notify, form: "Form | None"
+    path: Path, column: str, reading: FileReading, notify: Notify, form: Inputs | None
 ) -> Iterator[Entry]:
     from wearer.inputs.datasets.written import tables_as_written
 
@@ -147,7 +152,7 @@ def in_table(
         yield Entry(cells, _as_task(cells.get(header)))
 
 
-def in_list(items: Iterable[object], column: str, form: "Form | None") -> Iterator[Entry]:
+def in_list(items: Iterable[object], column: str, form: Inputs | None) -> Iterator[Entry]:
     for item in items:
         row = {column: item} if isinstance(item, str) else item
         if not (isinstance(row, Mapping) and (form or column in row)):
