@@ -42,7 +42,7 @@ def test_a_call_passes_named_inputs_and_nothing_else(api, publisher):
     properties = {"from": {"type": "number"}, "cv": {"type": "object", "format": "document"}}
     publisher.publish(talker(ARGUMENT), inputs={"type": "object", "properties": properties})
     api.evaluate("wearer.mount('guest')")
-    call = "async (given) => (await wearer.tools())[0].call(given)"
+    call = "async (given) => (await wearer.tools({brain: async () => ''}))[0].call(given)"
     result = api.evaluate(call, {"input_from": 3, "cv": "Ada"})
     assert json.loads(result["stdout"]) == {"from": 3, "cv": {"name": "document", "text": "Ada"}}
     assert api.evaluate(call, {"grants": {}})["error"]["code"] == "bad_input"
