@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from support import cv_check
 from support.loopback import StaticHost
 from support.pages import drop_on, output, status, try_it, wear_it
 from support.talker import ARGUMENT, talker
@@ -205,6 +206,49 @@ def test_a_document_can_be_the_text_of_a_card_with_no_field_for_one(page, site, 
     expect(field(page, "Text")).to_have_value("Sum up:\n\nMine")
     wear_it(page)
     assert argument(page) == ({"text": "Sum up:\n\nMine"}, True)
+
+
+@pytest.mark.parametrize("where", ["page", "widget", "workshop"])
+def test_a_python_hermit_runs_to_its_end_on_a_phone(page, site, publisher, model, embed, look, where):
+    cv_check.publish(publisher)
+    model.script(cv_check.REPLY)
+    place = page
+    if where == "widget":
+        widget = """<hermit-wear card="cv-check" inputs='{"tone": "blunt"}'></hermit-wear>"""
+        place = embed(f'<script src="{site}/embed.js"></script>{widget}')
+    else:
+        page.goto(f"{site}/?card=cv-check&input.tone=blunt")
+    if where == "workshop":
+        click(page, "Open in the workshop")
+        expect(page.locator("code-editor")).to_contain_text("cv-check")
+        click(page, "Run")
+        field(page, "Tone").select_option("blunt")
+    field(place, "Cv required").get_by_label("Choose a file").set_input_files(text_file("cv.txt", "I sail"))
+    expect(field(place, "Text of cv.txt")).to_have_value("I sail")
+    click(field(place, "Advert required"), "Paste text")
+    field(place, "Text of Pasted text").fill("Wanted: a captain")
+    wear_it(place)
+    expect(place.locator("run-view")).to_contain_text(cv_check.QUESTION)
+    place.get_by_role("textbox", name="Your answer").fill("Eleven")
+    click(place, "Answer")
+    expect(status(place)).to_have_text("Done")
+    expect(output(place)).to_contain_text("No budget held")
+    expect(place.locator("run-view")).to_contain_text("gaps.txt")
+    [request] = model.requests
+    assert all(words in str(request) for words in ("Be blunt", "I sail", "a captain", "Eleven"))
+    expect(place.locator("note-picker")).to_have_count(0)
+    look(f"cv-check-{where}", page.main_frame.child_frames[0] if where == "widget" else page.main_frame)
+
+
+def test_a_recording_fills_the_form_and_a_document_of_ones_own_replaces_its_sample(page, site, look):
+    page.goto(f"{site}/?card=uk-tax")
+    expect(field(page, "Pay")).to_be_visible()
+    look("inputs-many")
+    click(page, "Play a recorded run")
+    click(page, "Try it with your own")
+    expect(field(page, "P60s")).to_contain_text("sample-p60.txt")
+    drop_on(field(page, "P60s"), {"mine.txt": b"Pay 100"})
+    expect(field(page, "P60s").locator("strong")).to_have_text(["mine.txt"])
 
 
 def test_a_card_without_inputs_does_not_fetch_the_form(page, site, site_folder, puppet):

@@ -20,7 +20,7 @@ function shown(value: unknown): unknown {
   return typeof value === "object" && value ? facts(Object.entries(value)) : clipped(String(value), 4000);
 }
 
-export const cardFacts = ({ card, extras, provenance, size, source, imports }: Sheet) => html`
+export const cardFacts = ({ card, extras, provenance, size, source, imports, inputs }: Sheet) => html`
   <details>
     <summary>${provenance ? "Its description and checksum (its card and hash)" : "Its checksum (its hash)"}</summary>
     ${facts([
@@ -32,5 +32,5 @@ export const cardFacts = ({ card, extras, provenance, size, source, imports }: S
       ["imports", imports.map((name) => name.replace("wasi_snapshot_preview1.", "")).join(", ")],
     ])}
     ${provenance ? html`<p class="quiet">In its publisher's words, which nothing here has checked:</p>` : nothing}
-    ${facts([["world", card.world], ["interface", card.interface], ["budget", card.budget], ...Object.entries(extras)])}
+    ${facts([["invocation", inputs.length ? card.invocation : ""], ["world", card.world], ["interface", card.interface], ["budget", card.budget], ...Object.entries(extras)])}
   </details>`;

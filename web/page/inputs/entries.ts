@@ -115,10 +115,10 @@ export class Entries {
     if (this.draft.reading.delete(name)) loading.now = undefined;
   }
 
-  /** The very same document is not added twice, as it would be counted twice. */
+  /** It replaces samples and a copy of itself, which would otherwise be counted with it. */
   add(field: InputField, added: HeldDocument) {
-    const isReplaced = ({ name, text }: HeldDocument) =>
-      field.kind === "document" || (name === added.name && text === added.text);
+    const isReplaced = ({ name, text, isSample }: HeldDocument) =>
+      field.kind === "document" || isSample || (name === added.name && text === added.text);
     for (const old of this.documents(field).filter(isReplaced)) this.remove(field, old);
     this.set(field, [...this.documents(field), added]);
   }

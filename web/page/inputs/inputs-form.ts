@@ -124,7 +124,8 @@ export class InputsForm extends Part {
       ${
         folded.length
           ? html`<details ?open=${this.isUnfolded}>
-            <summary>${count(folded.length, "more optional input")}${filled ? `, ${filled} filled in` : ""}</summary>
+            <summary>${count(folded.length, "more optional input")}${filled ? `, ${filled} filled in` : ""}
+              <span class="quiet">${visible(clipped(folded.map(({ title }) => title).join(", "), 90))}</span></summary>
             ${fieldsOf(folded)}
           </details>`
           : nothing

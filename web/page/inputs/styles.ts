@@ -5,13 +5,18 @@ export const styles = new CSSStyleSheet();
 styles.replaceSync(`
 inputs-form {
   display: block;
+  border-radius: var(--radius);
   outline: none;
+
+  .dropping-on-task & { outline: 3px dashed var(--coral); outline-offset: 0.4rem; }
 
   .fields { display: grid; gap: 0.85rem; margin: 0.5rem 0; }
   .field { min-width: 0; border-radius: var(--radius); }
   & p { margin: 0; }
   & p.note { margin: 0.5rem 0; }
   & summary { padding-block: 0.6rem; font-weight: 600; }
+  & summary .quiet { display: block; font-weight: 400; }
+  [open] > summary .quiet { display: none; }
 
   .name { display: flex; gap: 0.5rem; align-items: baseline; font-size: 0.925rem; font-weight: 600; }
   .name label { margin: 0; font: inherit; }
@@ -38,7 +43,7 @@ inputs-form {
     border-radius: var(--radius);
   }
   .landing :is(.picker, button) { padding-block: 0.65rem; }
-  @media (hover: none) { .landing .quiet { display: none; } }
+  @media (hover: none), (width < 30rem) { .landing .quiet { display: none; } }
   .task-file :is(textarea, .raw) { max-height: 13rem; margin: 0.35rem 0 0.25rem; }
   .task-file button { flex: none; }
   .dropping-here { outline: 3px dashed var(--coral); outline-offset: 0.3rem; }

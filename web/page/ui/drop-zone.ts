@@ -1,7 +1,8 @@
 /** Takes files that are dropped anywhere in the window, which would otherwise leave the page to show them. */
 
 const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
-const isOnTask = ({ target }: Event) => target instanceof Element && Boolean(target.closest("task-field"));
+const isOnTask = ({ target }: Event) =>
+  target instanceof Element && Boolean(target.closest("task-field, inputs-form"));
 
 export function takeDrops(part: HTMLElement, take: (files: File[], onTask: boolean) => unknown) {
   const clear = () => part.classList.remove("dropping", "dropping-on-task");
