@@ -57,8 +57,14 @@ def test_a_reload_while_it_waits_loses_nothing_and_repeats_no_call(page, start, 
     assert len(model.requests) == 1
 
     page.get_by_role("button", name="Change the answer at step 3").click()
+    expect(conversation(page)).to_have_text(so_far, use_inner_text=True)
+    page.get_by_role("button", name="Change the answer at step 2").click()
+    expect(conversation(page)).to_have_text(so_far[:2], use_inner_text=True)
+    answer(page, "Bo")
+    expect(conversation(page).last).to_have_text("Town?")
     answer(page, "Paris")
     expect(output(page)).to_have_text("Paris Bye.", use_inner_text=True)
+    expect(page.locator(".answer")).to_have_text(["Bo", "Paris"])
     assert len(model.requests) == 1
 
 
@@ -86,11 +92,17 @@ def test_choices_are_buttons_and_any_key_of_the_page_is_refused(page, start, loo
     assert "question" not in stored
 
 
-def test_progress_shows_while_it_runs_and_data_stands_in_for_no_output(page, start):
+def test_progress_shows_only_while_it_runs(page, start):
     page.add_init_script("""localStorage["hermit-wearer:brain"] = '{"preset": "hand"}'""")
-    start(mark("progress", {"text": "Reading cv.pdf"}), infer("Think"), mark("data", {"gaps": ["Rust"]}))
+    start(mark("progress", {"text": "Reading cv.pdf"}), infer("Think"))
     expect(page.locator(".hermit-progress")).to_have_text("Reading cv.pdf")
-    page.get_by_label("Your reply").fill(" ")
+    page.get_by_label("Your reply").fill("Read.")
     page.get_by_role("button", name="Send the reply").click()
-    expect(page.locator("handed-back :is(dt, li)")).to_have_text(["gaps", "Rust"])
+    expect(status(page)).to_have_text("Done")
     expect(page.locator("run-view")).not_to_contain_text("cv.pdf")
+
+
+def test_data_stands_in_for_no_output(page, start, look):
+    start(mark("data", {"fit": 7, "gaps": ["Rust", "<b>Go</b>"]}))
+    expect(page.locator("handed-back :is(dt, li)")).to_have_text(["fit", "gaps", "Rust", "<b>Go</b>"])
+    look("data")

@@ -1,9 +1,10 @@
 /** The stored runs as History lists them, with those that are going on now. */
 
 import { deleteRun, openRun, type RunSummary, runMatcher, runs } from "../../wearer";
-import { type Run, underWay } from "../run/run";
+import { stopped } from "../run/actions";
+import { underWay } from "../run/run";
 import { lockedNow } from "../run/run-lock";
-import { changed, redraws } from "../ui/changes";
+import { changed } from "../ui/changes";
 import { threadsOf } from "./threads";
 
 export interface Listing {
@@ -44,18 +45,10 @@ export function complete({ id, updated, warnings }: RunSummary) {
   reading = reading.then(() => openRun(id)).catch(() => {});
 }
 
-function stopped(run: Run) {
-  return new Promise<void>((resolve) => {
-    const look = () => !run.attempt && redraws.delete(look) && resolve();
-    redraws.add(look);
-    run.stop();
-  });
-}
-
 /** A run that went on would store itself again. */
 export async function stopAndDelete(id: string) {
   for (const run of [...underWay].filter((each) => each.id === id)) {
-    if (run.attempt) await stopped(run);
+    await stopped(run);
     underWay.delete(run);
   }
   await deleteRun(id);

@@ -4,6 +4,7 @@ import { type Budget, type Proof, SPENT_BUDGETS, type Step, type WearOptions } f
 import { showRun } from "../app/screen";
 import type { Draft } from "../form/draft";
 import { withModel } from "../models/chooser";
+import { redraws } from "../ui/changes";
 import { NO_OUTPUT, Run } from "./run";
 
 const SPENT: Partial<Record<string, keyof Budget>> = SPENT_BUDGETS;
@@ -75,6 +76,21 @@ function goOn(run: Run) {
 
 export const rewind = (run: Run, step: number, reply?: string) =>
   withModel(run.draft, () => branch(run, { step, reply }));
+
+export function stopped(run: Run) {
+  return new Promise<void>((resolve) => {
+    if (!run.attempt) return resolve();
+    const look = () => !run.attempt && redraws.delete(look) && resolve();
+    redraws.add(look);
+    run.stop();
+  });
+}
+
+/** A slip is often seen at the next question, while the run still goes on. */
+export async function changeAnswer(run: Run, step: number) {
+  await stopped(run);
+  rewind(run, step);
+}
 
 export const fileStem = ({ start, fingerprint }: Proof) =>
   `${start.card.id.replace(/[^\w-]+/g, "_").slice(0, 60)}-${fingerprint.slice(0, 8)}`;

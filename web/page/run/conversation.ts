@@ -7,7 +7,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
 import { count } from "../ui/format";
 import { edit, Part } from "../ui/part";
-import { rewind } from "./actions";
+import { changeAnswer } from "./actions";
 import type { Run } from "./run";
 import { answerBubble, hermitsWords, questionBubble } from "./speech";
 import type { Turn } from "./turns";
@@ -41,11 +41,11 @@ class Conversation extends Part {
   private turn({ step, printed, question }: Turn) {
     const { run } = this;
     const change = html`<p class="change"><button class="link" title="Starts a new run that asks this again"
-      aria-label="Change the answer at step ${step.n}" @click=${() => rewind(run, step.n)}>Change</button></p>`;
+      aria-label="Change the answer at step ${step.n}" @click=${() => changeAnswer(run, step.n)}>Change</button></p>`;
     return html`
       ${guard([printed, run.files], () => html`${hermitsWords(printed, run.files)}${questionBubble(question, run.files)}`)}
       ${answerBubble(step.reply)}
-      ${run.canRewind ? change : nothing}`;
+      ${run.canRewind || (run.kind === "own" && run.attempt && run.terms) ? change : nothing}`;
   }
 }
 

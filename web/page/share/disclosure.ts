@@ -18,8 +18,7 @@ function contents(proof: Bundle, saved: SavedFile[]) {
     calls("ask") && `your ${count(calls("ask"), "answer")} to the hermit's questions`,
     saved.length &&
       `${count(saved.length, "file")} that it saved, in full: ${listed(saved.map(({ name }) => name))}`,
-    hasMarks(proof) &&
-      "anything else that it handed back: its data, its progress, and files that it replaced",
+    hasMarks(proof) && "its data and progress, and every version of any file that it saved",
     cites(true) && `the text of ${count(cites(true), "note")}`,
     cites(false) && "the tasks and answers of the earlier runs that it follows up, with their documents",
     calls("infer") && `${count(calls("infer"), "exchange")} with the model, and its name and address`,

@@ -36,7 +36,8 @@ class ExportButton extends Part {
     const proof = await this.proof();
     if (!proof) throw new Error("That run has been deleted.");
     const { evidence: _, ...alone } = proof;
-    this.saved = (await handedBack(proof)).files;
+    // Without Python the files go unnamed, and the run can still be saved.
+    this.saved = (await handedBack(proof).catch(() => undefined))?.files ?? [];
     return exportable(wantsEvidence ? await withEvidence(proof) : alone);
   }
 
