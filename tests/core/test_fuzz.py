@@ -88,7 +88,7 @@ def protocol(pick):
     provider = object.__new__(pick.choice(PROVIDERS))  # for its replies, with no server
     provider.issued = {}
     brain = read_brain({"kind": provider.kind, "url": "model.test", "model": "m", "key": "sk-fuzzed-0451"})
-    journal = Journal.starting({})
+    journal = Journal.starting({"card": {}})
     ports = Ports(None, Rubbish(), lambda event: None, None, lambda seconds: None, None)
     infer = Infer(brain, Card("c", "", (), buffer_bytes=pick.choice([16, 60, 4000])), journal, ports)
     request = mangled(REQUEST, pick).decode(errors="replace")
