@@ -70,6 +70,21 @@ def test_windows(ask):
     assert [reply["rows"] for reply in replies] == [[[4], [4], [4]], [[2], [3], [4]], [[2], [3], [6.5]]]
 
 
+def test_a_keyword_inside_a_name_a_text_or_a_comment_is_no_keyword(ask):
+    sales = "(SELECT x AS turnover, y AS following, y AS range, city AS ilike FROM t)"
+    answers = {
+        "median(turnover) FILTER (WHERE following > 5)": [6.5],
+        "median(turnover) /* over */, 'range between 1 preceding'": [4, "range between 1 preceding"],
+        "median(turnover) OVER (PARTITION BY range ORDER BY following)": [2],
+        "median(turnover) OVER (), lag(turnover) OVER (ROWS BETWEEN 2 PRECEDING AND 1 PRECEDING)": [4, None],
+        "ilike, ilike ILIKE lower('K%'), ilike NOT ILIKE ('k' || '%'), 'KÖLN' ILIKE ilike": ["Köln", 1, 0, 1],
+    }
+    for (sql, row), reply in zip(
+        answers.items(), ask(*(f"SELECT {sql} FROM {sales}" for sql in answers)), strict=True
+    ):
+        assert reply.get("rows", [reply])[0] == row, sql
+
+
 def test_errors_say_what_there_is(ask):
     errors = {
         'SELECT sum("revenue") FROM t': 'Table "t" has "x", "y", "city"',

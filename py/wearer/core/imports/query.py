@@ -19,6 +19,7 @@ from wearer.inputs.datasets.sql.functions import AGGREGATE_NAMES, Functions
 from wearer.inputs.datasets.sql.patterns import MAX_PATTERN
 from wearer.inputs.datasets.sql.statement import Statement
 from wearer.inputs.datasets.sql.values import Unanswerable, Value, to_number
+from wearer.inputs.datasets.sql.windows import over_empty_window
 
 Row = tuple[Value, ...]
 
@@ -91,10 +92,9 @@ class Query:
         if statement.word(0) in ("", "explain"):
             return
         self._connection.execute("EXPLAIN " + statement.with_strict_names().lstrip("; ")).close()
-        # Python's sqlite3 crashes if a window is read before any row has entered it.
-        if (ours := self._called & AGGREGATE_NAMES) and statement.may_have_empty_window():
+        if name := over_empty_window(statement, AGGREGATE_NAMES):
             raise Unanswerable(
-                f"{min(ours)}() cannot be in a query with a window that may leave out the current row. "
+                f"{name}() cannot be used over a window that may leave out the current row. "
                 "Use CASE for FILTER, ROWS for RANGE, and lag() or lead() to shift a window"
             )
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
-from wearer.inputs.datasets.sql.statement import Call, Statement, unquoted
+from wearer.inputs.datasets.sql.statement import Call, Statement, is_name, unquoted
 
 _CALCULATING = {"sum", "avg", "total", "abs", "round"}
 _NUMBER_TYPE = re.compile("int|real|floa|doub|num|dec")
@@ -13,11 +13,6 @@ _COMPARING = {"<", ">", "<=", ">=", "between"}
 _TESTING = {"=", "==", "!=", "<>", "like", "in", "is", "not", *_COMPARING}
 _TIGHTER = {"||", "->", "->>"}  # than arithmetic
 _AFTER_ORDER = {"", ")", "limit", "rows", "range", "groups"}
-_NAME = re.compile(r"""(?!x')[^\W\d]|["`\[]""")
-# Those that can stand in an expression, or next to one.
-_KEYWORDS = """all and as between by case distinct else end escape from glob having is like limit not null
-offset on or regexp select then when where"""
-_NOT_NAMES = set(_KEYWORDS.split())
 
 
 def calculated(statement: Statement, sound: Container[str]) -> set[range]:
@@ -60,7 +55,7 @@ def with_named_order(statement: Statement) -> Statement:
     for select in statement.where({"select"}) if _order_decides(statement) else ():
         start = select + 1 + (statement.word(select + 1) in ("distinct", "all"))
         columns = _listed(statement, start, {"", ")", "from"})
-        end = next(at for at in _outermost(statement, start) if statement.word(at) in ("", ")", "order"))
+        end = next(at for at in statement.outermost(start) if statement.word(at) in ("", ")", "order"))
         if statement.word(end) != "order" or any(statement.word(each.stop - 1) == "*" for each in columns):
             continue
         by_number = {str(number): column for number, column in enumerate(columns, 1)}
@@ -80,15 +75,11 @@ def _order_decides(statement: Statement) -> bool:
     return (picks or "over" in statement.words) and not statement.where({"union", "intersect", "except"})
 
 
-def _is_name(word: str) -> bool:
-    return bool(_NAME.match(word)) and word not in _NOT_NAMES
-
-
 def _names(statement: Statement, place: range) -> Iterator[str]:
     """But for those of functions and tables, and those that are only tested."""
     for at in place:
         after = statement.word(at + 1) if at + 1 in place else ""
-        if _is_name(statement.word(at)) and after not in {"(", ".", *_TESTING}:
+        if is_name(statement.word(at)) and after not in {"(", ".", *_TESTING}:
             yield unquoted(statement.word(at))
 
 
@@ -102,16 +93,9 @@ def _passed_on(statement: Statement, place: range) -> set[str]:
     return set(_names(statement, place)) if place == _term_from(statement, place.start) else set()
 
 
-def _outermost(statement: Statement, at: int) -> Iterator[int]:
-    """From here to the end, stepping over brackets."""
-    while at <= len(statement.words):
-        yield at
-        at = (statement.opened_at[at].end if at in statement.opened_at else at) + 1
-
-
 def _listed(statement: Statement, start: int, ends: Container[str]) -> list[range]:
     places = []
-    for at in _outermost(statement, start):
+    for at in statement.outermost(start):
         if statement.word(at) == "," or statement.word(at) in ends:
             places.append(range(start, at))
             start = at + 1
@@ -152,7 +136,7 @@ def _term_from(statement: Statement, at: int) -> range | None:
     """The name, call, bracket or CASE that starts here."""
     if at in statement.cases:
         return range(at, statement.cases[at] + 1)
-    named = _is_name(statement.word(at))
+    named = is_name(statement.word(at))
     if call := statement.opened_at.get(at + named):
         return _whole_call(statement, call)
     end = at
@@ -177,7 +161,7 @@ def _whole_call(statement: Statement, call: Call) -> range | None:
         return None
     if statement.word(call.end + 1) in ("over", "filter"):
         return None
-    if _is_name(call.name):
+    if is_name(call.name):
         return range(call.start - 1, call.end + 1)
     is_row = len(_arguments(statement, call)) > 1 and statement.word(call.start + 1) not in ("select", "with")
     return None if is_row else range(call.start, call.end + 1)

@@ -20,6 +20,12 @@ _COMPARING |= {"arg_min", "arg_max", "min_by", "max_by"}
 _PASSING_ON = {"coalesce", "ifnull", "nullif", "iif", "trim", "min", "max", "("}
 _NOT_OPERANDS = {"", "select", "distinct", "all", ",", "(", "."}
 _BEFORE_VALUE, _AFTER_VALUE = {"(", ",", "distinct", "then", "else"}, {")", ",", "as", "end", "else", "when"}
+_NAME = re.compile(r"""(?!x')[^\W\d]|["`\[]""")
+_LITERAL = re.compile(r"x?'|\.?[0-9]|null$")
+# Those that can stand in an expression, or next to one.
+_KEYWORDS = """all and as between by case distinct else end escape from glob having is like limit not null
+offset on or regexp select then when where"""
+_NOT_NAMES = set(_KEYWORDS.split())
 
 
 @dataclass
@@ -75,12 +81,17 @@ class Statement:
             after, changes = self.word(at + 1), []
             if word in ("left", "right") and after == "(":
                 changes = [f"[{word}]"]
-            elif word == "ilike" and after.startswith("'"):
+            elif word == "ilike" and self._is_between_operands(at):
                 changes = ["LIKE"]
             elif (word, after, self.word(at + 3)) == ("extract", "(", "from") and self.word(at + 2).isalpha():
                 changes = ["date_part", "(", f"'{self.word(at + 2)}'", ","]
             for place, token in zip(self._places[at : at + len(changes)], changes, strict=True):
                 self._tokens[place] = token
+
+    def _is_between_operands(self, at: int) -> bool:
+        """As an operator is, and a column of the same name is not."""
+        before = self.word(at - 2 if self.word(at - 1) == "not" else at - 1)
+        return _is_operand(before, {")", "end"}) and _is_operand(self.word(at + 1), {"(", "case"})
 
     def with_strict_names(self) -> str:
         """SQLite takes an unknown "name" for a string, but never an unknown `name`."""
@@ -167,15 +178,19 @@ class Statement:
         plain = [call for call in calls if not {"'unixepoch'", "'auto'", "'julianday'"} & set(call.values)]
         return self._with_sources({value for call in plain for value in call.values})
 
-    def may_have_empty_window(self) -> bool:
-        """Searches the whole text, so that no difference between our tokens and SQLite's can hide one."""
-        sql = self.sql.lower()
-        ends_early = "between" in sql and re.search(r"preceding(?!\s+and\s)", sql)
-        by_value = re.search(r"(?<!_)range(?![a-z_])", sql) and re.search(
-            "(?<!unbounded )(preced|follow)ing", sql
-        )
-        other = re.search(r"following(?!\s*\))|(filter|exclude)(?![a-z_])", sql)
-        return "over" in sql and bool(ends_early or by_value or other)
+    def outermost(self, at: int) -> Iterator[int]:
+        """From here to the end, stepping over brackets."""
+        while at <= len(self.words):
+            yield at
+            at = (self.opened_at[at].end if at in self.opened_at else at) + 1
+
+
+def is_name(word: str) -> bool:
+    return bool(_NAME.match(word)) and word not in _NOT_NAMES
+
+
+def _is_operand(word: str, or_one_of: Container[str]) -> bool:
+    return is_name(word) or bool(_LITERAL.match(word)) or word in or_one_of
 
 
 def unquoted(token: str) -> str:
