@@ -61,13 +61,28 @@ def test_markup_left_in_the_text_does_not_reach_the_hermit(puppet, model):
     assert (answer["reply"], result["reasoning"]) == ("answer", ["Hm"])
 
 
+def calling(arguments):
+    call = {"id": "joined", "function": {"name": "my_count", "arguments": arguments}}
+    return Reply({"choices": [{"message": {"tool_calls": [call]}}]})
+
+
+def test_arguments_that_a_gateway_joined_are_several_calls(puppet, model):
+    model.script(calling('{"n":2}{"n":3}'), calling('{"n":2}\n{"n":3}'), calling('{}{"n":2}'))
+    several = ASKING.removesuffix("}") + ', "parallel_tool_calls": true}'
+    both, first, only = (
+        json.loads(step["reply"]) for step in puppet(several, ASKING, ASKING)["proof"]["steps"]
+    )
+    assert [call["args"] for call in both["function_calls"]] == [{"n": 2}, {"n": 3}]
+    assert first == only == CALLED
+
+
 @pytest.mark.parametrize(
     "broken",
     [
         '<tool_call>{"name": "my_count", "arguments": {"n": }</tool_call>',
-        Reply(
-            {"choices": [{"message": {"tool_calls": [{"function": {"name": "my_count", "arguments": "{"}}]}}]}
-        ),
+        calling("{"),
+        calling('{"n":1}{"of another":"tool"}'),
+        calling('{"n":1}{"n":1}'),
         Reply({"error": {"message": "error parsing tool call: raw='{my_count'"}}, 500),
     ],
 )

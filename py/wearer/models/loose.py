@@ -1,10 +1,14 @@
 """Picking values out of a stranger's JSON. Whatever has the wrong type counts as absent."""
 
+import json
+import re
 from typing import Any
 
-from wearer.core.nesting import MAX_OUTER_DEPTH, emptied
+from wearer.core.nesting import MAX_DEPTH, MAX_OUTER_DEPTH, emptied, text_is_too_deep
 from wearer.core.ports import Json
 from wearer.core.text import parse_json
+
+_NOT_SPACE = re.compile(r"\S")
 
 
 def a_dict(value: object) -> Json:
@@ -50,6 +54,21 @@ def outline(text: str) -> Any:
         return parse_json(emptied(text), depth=MAX_OUTER_DEPTH + 1)
     except ValueError:
         return None
+
+
+def objects_in_a_row(text: str) -> list[Json]:
+    """Empty unless the text is JSON objects, with nothing but space between them."""
+    if text_is_too_deep(text, MAX_DEPTH):
+        return []
+    objects, at, text = [], 0, text.strip()
+    while at < len(text):
+        try:
+            end = json.JSONDecoder().raw_decode(text, at)[1]
+        except ValueError:
+            return []
+        objects.append(json_or_none(text[at:end]))
+        at = following.start() if (following := _NOT_SPACE.search(text, end)) else len(text)
+    return objects if objects == dicts(objects) else []
 
 
 def arguments(value: object) -> Json | None:

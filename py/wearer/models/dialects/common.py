@@ -6,7 +6,7 @@ from wearer.core.ports import Json
 from wearer.core.text import as_text
 from wearer.models.conversation import Call, Conversation, Thought
 from wearer.models.endpoint import Endpoint
-from wearer.models.loose import a_text, arguments, dicts
+from wearer.models.loose import a_text, arguments, dicts, objects_in_a_row
 from wearer.models.schemas import is_strict
 
 
@@ -51,11 +51,22 @@ def take_calls(thought: Thought, calls: Iterable[tuple[object, object]], echo: o
     """Each is a name and its arguments. It stops at one that is malformed."""
     for name, given in calls:
         args = arguments(given)
-        if args is None or not a_text(name):
+        each = _joined_arguments(a_text(given)) if args is None else [args]
+        if not each or not a_text(name):
             thought.slip = f"a function call that cannot be read: {as_text(name)} {as_text(given)}"
             return
-        thought.calls.append(Call(a_text(name), args))
-        thought.echo = echo
+        thought.calls += [Call(a_text(name), one) for one in each]
+        thought.echo = echo = None if args is None else echo  # the server would refuse its own form of it
+
+
+def _joined_arguments(text: str) -> list[Json]:
+    """Some gateways run the arguments of several calls together, or put an empty object before them.
+
+    Nothing, where that is in doubt: other keys may be another tool's, and the same twice may be one call.
+    """
+    objects = [each for each in objects_in_a_row(text) if each]
+    are_alike = len({frozenset(each) for each in objects}) == 1
+    return objects if are_alike and len(set(map(as_text, objects))) == len(objects) else []
 
 
 def answered(parts: list[Json], is_call: Callable[[Json], bool], count: int) -> list[Json]:
