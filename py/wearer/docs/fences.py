@@ -7,8 +7,10 @@ shows whether the mark stood in prose, or in a comment or an indented code block
 import contextlib
 import re
 import textwrap
-from collections.abc import Callable
+from bisect import bisect
+from collections.abc import Callable, Iterator
 from html import escape
+from typing import NamedTuple
 
 import yaml
 from markdown import Extension, Markdown
@@ -16,14 +18,11 @@ from markdown.preprocessors import Preprocessor
 
 from wearer.errors import Code, Refused, quoted
 
-# Every fence matches, so that a `hermit` fence inside another is passed over with it.
-_CLOSED = r"^(?P<margin>[ >]*+)(?P<fence>`{3,}+|~{3,}+)(?P<info>[^`\n]*)\n.*?^(?P=margin)(?P=fence) *$"
-_UNCLOSED = r"^(?P<before>[ >]*+)(?P<opening>(?:`{3,}+|~{3,}+) *hermit(?: (?![^\n]*```)[^\n]*)?)$"
-_FENCE = re.compile(f"{_CLOSED}|{_UNCLOSED}", re.M | re.S)
-_CODE = re.compile(_CLOSED, re.M | re.S)
-_HERMIT = re.compile(r" *(?:hermit|\{ *\.?hermit *\})(?: +(.*))?")
+_FENCE = re.compile(r"(?P<margin>[ >]*+)(?P<fence>`{3,}+|~{3,}+)(?P<info>.*)")
+_OPENS_HERMIT = re.compile(r"hermit(?: (?!.*```)|$)")
+_HERMIT = re.compile(r"(?:hermit|\{ *+\.?hermit *+\})(?: +(.*))?")
 _MARK = re.compile(r'<span data-hermit="([0-9a-f]+)"></span>')
-_MARK_OR_COMMENT = re.compile(rf"<!--.*?-->|{_MARK.pattern}", re.S)
+_MARK_OR_COMMENT = re.compile(rf"<!--.*?(?:-->|\Z)|{_MARK.pattern}", re.S)
 _MARK_IN_CODE = re.compile(escape(_MARK.pattern, quote=False))
 _OPTION = re.compile(r"([\w.-]+) *:(.*)", re.S)
 
@@ -33,30 +32,57 @@ class HermitFences(Extension):
         md.preprocessors.register(_Marker(md), "hermit", 27)  # after snippets (32), before fences (25)
 
 
+class _Block(NamedTuple):
+    """A line, or a closed fence with all of its lines. So a `hermit` fence inside another is passed over."""
+
+    lines: list[str]
+    opening: re.Match[str] | None = None
+    is_cut_short: bool = False  # its closing fence looks meant to open code
+
+
+def _blocks(lines: list[str]) -> Iterator[_Block]:
+    fences = {at: fence for at, line in enumerate(lines) if (fence := _FENCE.fullmatch(line))}
+    alike: dict[tuple[str, ...], list[int]] = {}
+    bare: dict[tuple[str, ...], list[int]] = {}
+    for at, each in fences.items():
+        for index in (alike,) if each["info"].strip(" ") else (alike, bare):
+            index.setdefault(each.group("margin", "fence"), []).append(at)
+
+    def following(index: dict[tuple[str, ...], list[int]], at: int) -> int | None:
+        places = index.get(fences[at].group("margin", "fence"), [])
+        return places[found] if (found := bisect(places, at)) < len(places) else None
+
+    at = 0
+    while at < len(lines):
+        opening = fences.get(at)
+        end = following(bare, at) if opening and "`" not in opening["info"] else None
+        if end is None:
+            yield _Block([lines[at]], opening)
+        else:
+            # Lines follow at once, up to another bare fence.
+            again = following(alike, end)
+            runs_on = again and again > end + 1 and again == following(bare, end)
+            is_cut = bool(again and runs_on and lines[end + 1].strip("> ") and lines[again - 1].strip("> "))
+            yield _Block(lines[at : end + 1], opening, is_cut)
+        at = (at if end is None else end) + 1
+
+
 class _Marker(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
-        return _FENCE.sub(_mark, "\n".join(lines)).split("\n")
+        return [line for block in _blocks(lines) for line in _marked(block)]
 
 
-def _mark(fence: re.Match[str]) -> str:
-    if fence["opening"]:
-        return fence["before"] + _marked(fence["opening"])
-    if not _HERMIT.fullmatch(fence["info"]):
-        return fence[0]
-    margin = fence["margin"]
-    block = re.sub(rf"(?m)^(?:{margin}|[ >]*$)", "", fence[0])
-    return margin + _marked(f"{block}\n" if _is_cut_short(fence) else block)
-
-
-def _marked(block: str) -> str:
-    return f'<span data-hermit="{block.encode().hex()}"></span>'
-
-
-def _is_cut_short(fence: re.Match[str]) -> bool:
-    """Whether its closing fence looks meant to open code: lines follow at once, up to another bare fence."""
-    between, found, after = fence.string[fence.end() :].partition(f"\n{fence['margin']}{fence['fence']}")
-    lines = [line.strip("> ") for line in between.split("\n")[1:]]
-    return bool(found and lines and lines[0] and lines[-1] and not after.partition("\n")[0].strip())
+def _marked(block: _Block) -> list[str]:
+    lines, opening, is_cut_short = block
+    is_hermit = _HERMIT.fullmatch if lines[1:] else _OPENS_HERMIT.match
+    if not (opening and is_hermit(opening["info"].lstrip(" "))):
+        return lines
+    margin = opening["margin"]
+    inside = (
+        line.removeprefix(margin) if line.startswith(margin) or line.strip("> ") else "" for line in lines
+    )
+    text = "\n".join(inside) + "\n" * is_cut_short
+    return [f'{margin}<span data-hermit="{text.encode().hex()}"></span>']
 
 
 def replace_marks(html: str, render: Callable[[dict[str, str]], str]) -> str:
@@ -71,9 +97,13 @@ def _options(block: str) -> dict[str, str]:
     opening, _, rest = block.partition("\n")
     inside, _, closing = rest.rpartition("\n")
     # Fenced code belongs to the value above it, indented or not.
-    lines = _CODE.sub(lambda code: textwrap.indent(code[0], "" if code["margin"] else "  "), inside).split(
-        "\n"
-    )
+    lines = [
+        f"  {line}"
+        if block.opening and block.lines[1:] and not block.opening["margin"] and line.strip()
+        else line
+        for block in _blocks(inside.split("\n"))
+        for line in block.lines
+    ]
     if not closing or any(line.startswith("```") for line in lines):
         raise Refused(
             Code.BAD_OPTION,

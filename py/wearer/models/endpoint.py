@@ -17,9 +17,7 @@ _BY_HOST = {
     "azure.com": "azure",
 }
 _BY_PORT = {11434: "ollama", 1234: "lmstudio"}
-_ROUTE = re.compile(
-    r"/((chat/)?completions|responses|messages|models(/[^/]+)?|api/(chat|generate|tags)|)/*$",
-)
+_ROUTE = re.compile(r"/((chat/)?completions|responses|messages|models(/[^/]+)?|api/(chat|generate|tags))$")
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,7 @@ def _address(text: str) -> Url:
 
 def _base_path(target: str, kind: str, preset: str) -> str:
     """People paste a bare host, the base or a whole route. The origin, which a key is bound to, stays."""
-    path = _ROUTE.sub("", target.partition("?")[0])
+    path = _ROUTE.sub("", target.partition("?")[0].rstrip("/"))
     if preset == "azure":
         resource = re.split("/(?:openai|anthropic|api/projects)", path)[0]
         return resource + ("/anthropic/v1" if kind == "anthropic" else "/openai/v1")

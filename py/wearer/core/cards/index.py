@@ -21,7 +21,7 @@ from wearer.errors import Code, Refused, quoted
 DEFAULT_REMOTE = "https://gather.is"
 OTHER_ROUTES = "You can paste the card's JSON, or supply its .wasm file yourself."
 _WHAT_TO_PASTE = "An address should be that of a card, of a site that lists hermits, or of a shared hermit."
-_ADDRESS = re.compile(r"(?:https?|file):|\.{0,2}/|\S+\.json(?:\?\S*)?$", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:https?|file):|\.{0,2}/|(?=\S++$).+\.json(?:\?|$)", re.IGNORECASE)
 _FETCH_CODES = {
     "card": (Code.CARD_UNREACHABLE, Code.CARD_MISSING),
     "index": (Code.INDEX_UNREACHABLE, Code.INDEX_MISSING),

@@ -11,7 +11,7 @@ from wearer.core.ports import Response
 
 _LONGEST_HEADER = 32_768
 _CHALLENGE = re.compile(r'\b(L402|LSAT) +((?:\w+=(?:"[^"]*"|[^\s,"]*)[, ]*)+)', re.IGNORECASE | re.ASCII)
-_PARAMETER = re.compile(r'(\w+)=(?:"([^"]*)"|([^\s,"]*))')
+_PARAMETER = re.compile(r'\b(\w+)=(?:"([^"]*)"|([^\s,"]*))')
 _TOKEN = re.compile(r"[A-Za-z0-9+/=_,.-]+")
 _ALPHABET = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
 _GENERATOR = (0x3B6A57B2, 0x26508E6D, 0x1EA119FA, 0x3D4233DD, 0x2A1462B3)

@@ -19,7 +19,7 @@ _TOKEN = re.compile(r"[A-Za-z0-9_.\[\]-]{1,100}")
 # Browsers drop these silently, and some would change where a request goes.
 _RESERVED_HEADER = re.compile(
     r"host|cookie2?|origin|referer|connection|via|te|upgrade|user-agent"
-    r"|(content|transfer|proxy|sec)-.*|.*[\[\]].*",
+    r"|(content|transfer|proxy|sec)-.*|[^\[\]]*[\[\]].*",
     re.IGNORECASE,
 )
 _AS_TEXT = re.compile(
