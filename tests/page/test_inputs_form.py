@@ -10,6 +10,7 @@ from support import cv_check
 from support.loopback import StaticHost
 from support.pages import drop_on, output, status, try_it, wear_it
 from support.talker import ARGUMENT, talker
+from wearer.inputs.documents import read_document
 
 MARKUP = "<img src=x> **Pay**"
 DOCUMENT = {"type": "object", "format": "document"}
@@ -206,6 +207,35 @@ def test_a_document_can_be_the_text_of_a_card_with_no_field_for_one(page, site, 
     expect(field(page, "Text")).to_have_value("Sum up:\n\nMine")
     wear_it(page)
     assert argument(page) == ({"text": "Sum up:\n\nMine"}, True)
+
+    # Only such a card takes notes.
+    click(page, "Keep as a note")
+    page.get_by_label("Passage").fill("Sum up")
+    click(page, "Verify and keep")
+    expect(page.get_by_label("Passage")).to_have_count(0)
+    click(page, "Close")
+    field(page, "Text").fill("Sum up again")
+    page.get_by_role("checkbox", name="Sum up").check()
+    shown = page.get_by_role("region", name="What goes after the task").text_content()
+    wear_it(page)
+    expect(page.get_by_role("region", name="Its notes")).to_have_text(shown)
+    expect(output(page)).to_contain_text("Sum up again")
+
+
+def test_a_documents_warning_lasts_as_long_as_the_document(page, site, echo):
+    old = "Die Größe der Stichprobe wurde für alle Gruppen geprüft.".encode("cp1252")
+    [warning] = read_document(old, "old.txt")["warnings"]
+    page.goto(f"{site}/?card=guest&input.pay=1")
+    drop_on(field(page, "CV required"), {"old.txt": old})
+    expect(field(page, "CV required")).to_contain_text(warning)
+    wear_it(page)
+    argument(page)
+    expect(page.locator("run-view")).to_contain_text(warning)
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator("inputs-form")).to_contain_text(warning)
+    click(other, "Remove old.txt")
+    expect(other.locator("inputs-form")).not_to_contain_text(warning)
 
 
 @pytest.mark.parametrize("where", ["page", "widget", "workshop"])
