@@ -14,11 +14,15 @@ function begin(run: Run) {
   return run.wear();
 }
 
+/** Even an empty task would count as a second value beside them. */
+const namedInputs = ({ sheet, task, given }: Draft) =>
+  sheet?.inputs.length ? { task: task || undefined, inputs: given } : {};
+
 export const wearIt = (draft: Draft) =>
   withModel(draft, () =>
     begin(
       Object.assign(new Run("own", draft, draft.task), {
-        giving: { notes: draft.notes, warnings: draft.warnings, inputs: draft.given },
+        giving: { notes: draft.notes, warnings: draft.warnings, ...namedInputs(draft) },
       }),
     ),
   );

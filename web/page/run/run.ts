@@ -60,7 +60,7 @@ export class Run {
   id?: string;
   follows?: string;
   /** What is to join its task, until it has started. */
-  giving?: Pick<WearOptions, "notes" | "follow" | "warnings" | "inputs">;
+  giving?: Pick<WearOptions, "notes" | "follow" | "warnings" | "task" | "inputs">;
   proof?: Proof;
   start?: Start;
   parts?: KeptRun["parts"];
