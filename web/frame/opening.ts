@@ -12,6 +12,7 @@ import { Run } from "../page/run/run";
 import { changed } from "../page/ui/changes";
 import { carrier } from "../wearer";
 import { embedder, fetchByEmbedder } from "./embedder";
+import { keepWaitingRun, type WaitingRun } from "./waiting-run";
 
 /** A recording is shown alone until the reader asks to try it. */
 export const view = { onlyRecording: false };
@@ -36,7 +37,7 @@ function loadSample() {
     draft.settings.data.addSample(...source(settings.dataset));
 }
 
-async function loadHermit() {
+async function loadHermit(waiting?: WaitingRun) {
   const { card, index, task, hash, endpoint, model, kind } = settings;
   const inputs = objectIn(settings.inputs ?? "{}");
   const typed = Object.entries(inputs ?? {}).map(([name, value]) => [name, asTyped(value)]);
@@ -60,6 +61,11 @@ async function loadHermit() {
     changed();
     loadSample();
   }
+  if (waiting) {
+    const run = Object.assign(new Run("own", draft), waiting);
+    show({ view: "run", run });
+    return Promise.all([run.watch(), openHermit()]);
+  }
   if (!settings.recording) return openHermit();
   const run = new Run("recording", draft);
   show({ view: "run", run });
@@ -70,10 +76,12 @@ export function open(given: Settings, pageBase: string) {
   settings = Object.fromEntries(SETTINGS.map((name) => [name, String(given[name] ?? "") || undefined]));
   base = pageBase;
   // For this page's widget alone, since its page is given the output.
-  keepTypedTask(`task:${JSON.stringify([embedder.origin, base, settings])}`);
+  const widget = JSON.stringify([embedder.origin, base, settings]);
+  keepTypedTask(`task:${widget}`);
+  const waiting = keepWaitingRun(`run:${widget}`);
   if (embedder.origin !== origin) Object.assign(carrier, { origin: embedder.origin, fetch: fetchByEmbedder });
-  view.onlyRecording = Boolean(settings.recording);
-  return loadHermit();
+  view.onlyRecording = Boolean(settings.recording) && !waiting;
+  return loadHermit(waiting);
 }
 
 /** The loads that failed. Running them again keeps whatever the reader has typed. */
