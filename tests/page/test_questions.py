@@ -5,7 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support.pages import WITHOUT_JSPI, open_card, output, preset, status, wear_it
+from support.loopback import StaticHost
+from support.pages import WITHOUT_JSPI, open_card, output, preset, status, try_it, wear_it
 from support.talker import ask, infer, mark, stdout, talker
 
 TABLE = """Are these **business** costs?
@@ -65,6 +66,21 @@ def test_a_reload_while_it_waits_loses_nothing_and_repeats_no_call(page, start, 
     answer(page, "Paris")
     expect(output(page)).to_have_text("Paris Bye.", use_inner_text=True)
     expect(page.locator(".answer")).to_have_text(["Bo", "Paris"])
+    assert len(model.requests) == 1
+
+
+def test_a_widget_gets_back_to_its_question_after_a_reload(page, site, publisher, model, tmp_path):
+    card = publisher.publish(talker(infer("Think"), ask("Name?")), asks=True)
+    widget = f'<hermit-wear card="{card["id"]}" index="{publisher.url}" task="Go"></hermit-wear>'
+    (tmp_path / "index.html").write_text(f'<script src="{site}/embed.js"></script>{widget}')
+    with StaticHost(tmp_path) as docs:
+        page.goto(docs.url)
+        frame = try_it(page)
+        wear_it(frame)
+        expect(status(frame)).to_have_text("Waiting for you")
+        page.reload()
+        answer(try_it(page), "Ada")
+        expect(output(frame)).to_have_text("Ada")
     assert len(model.requests) == 1
 
 

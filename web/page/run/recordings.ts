@@ -1,6 +1,6 @@
 /** Finding and reading a recording without Python, so that its answer is on screen while Python arrives. */
 
-import { type Naming, publishedFile, SITE } from "../../wearer";
+import { type Naming, publishedFile, SITE, type Step } from "../../wearer";
 import type { Link } from "../app/address";
 import { changed } from "../ui/changes";
 
@@ -16,6 +16,8 @@ export interface Preview {
   id: string;
   task: string;
   stdout: string;
+  /** Its questions and their answers. */
+  asks: Step[];
 }
 
 const MAX_PARSED = 4 << 20; // more would hold up the page
@@ -54,10 +56,13 @@ export const namingOf = ({ id }: SiteRecording): Naming => ({
 export async function previewOf(file: Blob): Promise<Preview | undefined> {
   if (file.size > MAX_PARSED) return undefined;
   try {
-    const { start, end } = JSON.parse(await file.text());
+    const { start, steps, end } = JSON.parse(await file.text());
     const preview = { id: start.card.id, task: start.args.join("\n"), stdout: end.stdout };
-    const isText = Object.values(preview).every((value) => typeof value === "string");
-    return isText && preview.stdout ? preview : undefined;
+    const asks = (steps as Step[]).filter((step) => step.import === "ask");
+    const texts = [...Object.values(preview), ...asks.flatMap(({ request, reply }) => [request, reply])];
+    return preview.stdout && texts.every((each) => typeof each === "string")
+      ? { ...preview, asks }
+      : undefined;
   } catch {
     return undefined;
   }

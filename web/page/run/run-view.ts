@@ -61,7 +61,7 @@ function question(run: Run) {
 
 function output(run: Run, stdout: string) {
   const { steps, question, files, preview, isLive } = run;
-  const { turns, rest } = turnsOf(steps, stdout);
+  const { turns, rest } = turnsOf(preview?.asks ?? steps, stdout);
   const showsRest = !question && (rest || (stdout && !isLive));
   return html`
     ${turns.length || question ? html`${loadConversation()}<run-conversation .run=${run} .turns=${turns} .rest=${rest}></run-conversation>` : nothing}

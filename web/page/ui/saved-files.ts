@@ -21,10 +21,11 @@ export function placeFiles(links: Map<Element, string>, files: SavedFile[], down
   const drawn = new Set<SavedFile>(); // once each, or a short text could fill the memory
   for (const [link, target] of links) {
     const file = byName.get(target.slice(target.lastIndexOf("/") + 1));
-    if (!file) continue;
-    const [label, before] = [link.textContent || file.name, link.previousSibling];
+    const before = link.previousSibling;
     const isImage = before instanceof Text && before.data.endsWith("!");
     if (isImage) before.data = before.data.slice(0, -1);
+    if (!file) continue; // it may be still to come, as in a recording that is being checked
+    const label = link.textContent || file.name;
     const draws = isImage && isPicture(file) && !drawn.has(file);
     if (draws) drawn.add(file);
     link.replaceWith(draws ? pictureOf(file, label) : download(file, label));
