@@ -24,7 +24,7 @@ def main() -> int:
     parser.add_argument("paths", nargs="+", type=Path, metavar="FOLDER", help="or a single PDF")
     given = parser.parse_args().paths
     shares = []
-    for path in [each for path in given for each in (sorted(path.rglob("*.pdf")) or [path])]:
+    for path in [each for folder in given for each in sorted(folder.rglob("*.pdf")) or [folder]]:
         theirs = subprocess.run(["pdftotext", "-q", path, "-"], capture_output=True, check=False).stdout
         if not (wanted := words(theirs.decode(errors="replace"))):
             continue
