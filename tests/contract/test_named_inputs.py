@@ -56,6 +56,6 @@ def test_only_a_hermit_with_one_text_takes_a_follow_up(wear, publisher, card):
     simple = publisher.publish(talker(ARGUMENT), id="simple", inputs=schema)
     first = wear(simple, task="Why?")
     assert json.loads(first["stdout"]) == {"question": "Why?"}
-    second = wear(simple, inputs={"question": "And?"}, follow=first["proof"])
+    second = wear(simple, task="", inputs={"question": "And?"}, follow=first["proof"])
     assert second["stdout"].endswith("Follow-up question:\nAnd?")
     assert wear(card, task="And?", follow=first["proof"])["error"]["code"] == "bad_task"

@@ -59,7 +59,8 @@ def read_task(options: Mapping[str, Any]) -> Task:
     warnings += input_warnings(inputs)
     if not notes and follow is None:
         return Task(args, warnings, inputs=inputs, documents=options.get("documents") or ())
-    args = [*args, *(each for each in inputs.values() if isinstance(each, str))]
+    if words := [each for each in inputs.values() if isinstance(each, str) and each.strip()]:
+        args = [*filter(None, args), *words]
     question, given, followed = "".join(args[:1]), list[Citation](), None
     if follow is not None:
         _, followed = read_proof(follow)
