@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from pypdf import PdfReader
-from pypdf.generic import PdfObject
 
 from wearer.errors import quoted
 from wearer.inputs.documents.pdf import aes
@@ -63,12 +62,10 @@ def _pages(data: bytes, reading: Reading) -> list[Page]:
         root = reader.root_object
         if count < entry(root["/Pages"], "/Count", 0) or not count:
             raise Unreadable(_DAMAGED)
-        if "/AcroForm" in root and any(field.get("/V") for field in (reader.get_fields() or {}).values()):
+        if entry(root, "/NeedsRendering"):
             reading.warn(
-                "What was typed into its form fields was not read. Print it to a new PDF to keep that."
+                "It is an XFA form, whose fields were not read. Print it to a new PDF from Adobe Reader."
             )
-        if any(map(_has_comments, reader.pages)):
-            reading.warn("Its comments were left out.")
         return Drawing(reader).pages()
     except Unreadable:
         raise
@@ -78,14 +75,10 @@ def _pages(data: bytes, reading: Reading) -> list[Page]:
         raise Unreadable(_DAMAGED) from error
 
 
-def _has_comments(page: object) -> bool:
-    notes = (each.get_object() for each in entry(page, "/Annots", []) if isinstance(each, PdfObject))
-    return any(
-        entry(note, "/Contents") and entry(note, "/Subtype") not in ("/Link", "/Widget") for note in notes
-    )
-
-
 def _warn_of_losses(pages: Sequence[Page], reading: Reading) -> None:
+    if any(page.commented for page in pages):
+        reading.warn("Its comments were left out.")
+    doubted = ", ".join(map(quoted, sorted({letter for page in pages for letter in page.doubted})))
     found: dict[str, list[int]] = {}
     for page in pages:
         text = "".join(piece.text for piece in page.pieces)
@@ -98,6 +91,9 @@ def _warn_of_losses(pages: Sequence[Page], reading: Reading) -> None:
             ),
             "The text of {} was recognised from a scan, so its figures may be wrong.": scanned
             and page.unseen,
+            "Text that cannot be seen on {} was left out.": page.hidden,
+            "Text that is struck out on {} was left out.": page.struck,
+            f"A font on {{}} may draw signs under the names of letters. Check each lone {doubted}.": page.doubted,
             f"A font does not say what some signs on {{}} are. Each shows as {UNKNOWN}.": UNKNOWN in text,
             "Right-to-left writing on {} may be in reverse order.": re.search("[\u05d0-\u06ff]{3}", text),
         }.items():

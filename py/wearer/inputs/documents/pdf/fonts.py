@@ -4,11 +4,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from pypdf._codecs import charset_encoding
-from pypdf.generic import DictionaryObject, NameObject
+from pypdf.generic import BooleanObject, DictionaryObject, NameObject
 from pypdf.generic._font import Font as PypdfFont
 
-from wearer.inputs.documents.pdf import glyph_names
+from wearer.inputs.documents.pdf import glyph_names, sign_fonts
 
 UNKNOWN = "\ufffd"
 _NO_CHARACTER = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\uf8ff]")
@@ -24,13 +23,22 @@ def entry(owner: Any, key: str, default: Any = None) -> Any:
     """A dictionary's value, which may be stored elsewhere in the file."""
     value = owner.get(key) if isinstance(owner, dict) else None
     found = None if value is None else value.get_object()
+    if isinstance(found, BooleanObject):
+        return found.value
     return found if isinstance(found, dict | list | str | int | float) else default
+
+
+def entries(owner: Any, key: str) -> list[Any]:
+    """The same for a list, in place of which a single value may stand."""
+    found = entry(owner, key, [])
+    return [each.get_object() for each in found] if isinstance(found, list) else [found]
 
 
 class Font:
     def __init__(self, given: DictionaryObject) -> None:
-        self._name = str(entry(given, "/BaseFont", "")).lstrip("/").rpartition("+")[2]
-        self.bold = bool(re.search(r"(?i:bold|black|demi|-medi)|^(?:CM|SF)BX|[.-]B$", self._name))
+        name = str(entry(given, "/BaseFont", ""))
+        self._name = re.sub(r"^/(?:[A-Z]{6}\+)?", "", name)
+        self.bold = bool(re.search(r"(?i:bold|black|demi|-medi)|^(?:CM|SF)BX|[.-]B(?:$|\+)", self._name))
         self._names = _glyph_names(given)
         # Without the font's program, pypdf reads it the same whatever else is installed.
         bare = DictionaryObject({key: value for key, value in given.items() if key != "/FontDescriptor"})
@@ -42,10 +50,17 @@ class Font:
         self._identity = str(entry(given, "/Encoding")).startswith("/Identity")
         self._identity &= not str(entry(given, "/ToUnicode")).startswith("/Identity")
         self._known: dict[str, tuple[str, float]] = {}
+        self.coloured = self._drawn  # such a font may choose its own colours
+        self.vertical = str(entry(given, "/Encoding")).endswith("-V")
+        listed = str(entry(entry(given, "/FontDescriptor"), "/CharSet", "")).count("/")
+        count = listed or sum(map(bool, entries(given, "/Widths")))
+        self._sparse = 0 < count <= sign_fonts.FEW and not (self._drawn or sign_fonts.is_known(self._name))
+        # A typesetter's font of a few letters, neither bold nor italic, may be Greek under Latin names.
+        self.suspect = self._sparse and count < 5 and bool(re.fullmatch(r"Adv(?:P|TT|OT)\w+", self._name))
         self.height = 1.0
         if self._drawn:  # it has units of its own, so its size shows only in its glyphs' widths
             widths = sorted(width for width in self._font.character_widths.values() if width > 0)
-            usual = widths[len(widths) // 2] / 520
+            usual = widths[len(widths) // 2] / 520 if widths else 1
             self.height = 1.0 if 0.5 < usual < 2 else usual
 
     def glyphs(self, codes: bytes) -> list[tuple[str, float]]:
@@ -61,25 +76,19 @@ class Font:
         return [self._known.get(key) or self._learn(key) for key in keys]
 
     def _learn(self, key: str) -> tuple[str, float]:
-        text = self._text(key)
-        if "Symbol" in self._name and len(text) == 1 and "\uf020" <= text <= "\uf0ff":
-            text = charset_encoding["/Symbol"][ord(text) - 0xF000]
-        elif re.match("AdvP4C4E74|AdvMacMthSy|AdvMT_?SY", self._name):
-            text = glyph_names.ADVENT_LETTERS.get(text, text)
         widths = self._font.character_widths
-        self._known[key] = (
-            _NO_CHARACTER.sub(UNKNOWN, text).translate(_PLAIN),
-            widths.get(key, widths["default"]) / 1000,
-        )
+        width = widths.get(key, widths["default"]) / 1000
+        text = sign_fonts.drawn_by(self._name, self._names.get(ord(key), ""), self._claimed(key))
+        if text is None or (self._sparse and sign_fonts.misfits(self._name, text, width)):
+            text = UNKNOWN
+        self._known[key] = _NO_CHARACTER.sub(UNKNOWN, text).translate(_PLAIN), width
         return self._known[key]
 
-    def _text(self, key: str) -> str:
+    def _claimed(self, key: str) -> str:
         name, mapped = self._names.get(ord(key), ""), self._font.character_map.get(key)
-        if sign := glyph_names.SIGNS.get(name) or (
-            self._name.startswith("Adv") and glyph_names.ADVENT_SIGNS.get(name)
-        ):
+        if sign := glyph_names.SIGNS.get(name):
             return sign
-        if isinstance(mapped, str) and not (name and (mapped == UNKNOWN or _NO_CHARACTER.search(mapped))):
+        if isinstance(mapped, str) and not (name and _is_lazy(mapped, key, glyph_names.character(name))):
             return mapped
         if self._drawn and re.fullmatch(rf"/a?{ord(key)}", name):  # TeX's bitmap fonts name only the codes
             return _TEX_TEXT.get(ord(key), key if key.isascii() else UNKNOWN)
@@ -88,6 +97,14 @@ class Font:
         if isinstance(self._font.encoding, dict):
             return self._font.encoding.get(ord(key), UNKNOWN)
         return UNKNOWN if self._identity else key
+
+
+def _is_lazy(mapped: str, key: str, named: str | None) -> bool:
+    """Whether a Unicode map says less than a glyph's name: nothing, the bare code, or half a ligature."""
+    if mapped == UNKNOWN or _NO_CHARACTER.search(mapped):
+        return True
+    letters = (named or "").translate(_PLAIN)
+    return bool(named) and (mapped == key or (len(letters) > 1 and mapped in letters))
 
 
 def _glyph_names(font: DictionaryObject) -> dict[int, str]:

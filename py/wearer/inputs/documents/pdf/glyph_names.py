@@ -16,16 +16,13 @@ SIGNS = _table(
     "9004Δ 9251α 9252β 9253γ 9254δ 9255ε 9257η 9258θ 9260κ 9261λ 9262μ 9266π 9267ρ "
     "9268σ 9270τ 9273χ 9275ω 9278φ",
 )
-# Fonts named Adv… keep TeX's signs at TeX's codes, under the names of the Latin letters with those codes.
-ADVENT_SIGNS = _table("C", "0− 1· 2× 3* 6± 14° 15• 20≤ 21≥ 24~ 25≈")
-ADVENT_LETTERS = {"¼": "=", "þ": "+", "ð": "(", "Þ": ")", "½": "["}
 _TEX = _table(
     "",
     "prime′ epsilon1ε phi1φ rho1ρ angbracketleft⟨ angbracketright⟩ bardbl‖ lessmuch≪ greatermuch≫ "
     "similarequal≃ lessorequalslant≤ greaterorequalslant≥ circlecopyrt○ negationslash/ star⋆ lscriptℓ "
     "vector→ squaresolid■ summation∑ product∏ integral∫ radical√ hatˆ tilde˜ DeltaΔ OmegaΩ muμ",
 )
-_SIZED = re.compile(r"(?:[Bb]igg?|text|display|wide|wider|widest|oldstyle|small)$")
+_SIZED = re.compile(r"(?:[Bb]igg?|text|display|wide|wider|widest|oldstyle|small|serif|sans)$")
 _STANDARD = [c for c in charset_encoding["/StandardEncoding"][32:] if c >= " " and not "\x7f" <= c <= "\xa0"]
 
 
@@ -37,6 +34,8 @@ def character(name: str) -> str | None:
     if len(parts := name[1:].partition(".")[0].split("_")) > 1:
         letters = [character(f"/{part}") or "" for part in parts]
         return "".join(letters) if all(letters) else None
+    if coded := re.fullmatch(r"/MT(1?\d\d|2[0-4]\d)", name):  # Monotype numbers them as Windows does
+        return bytes([int(coded[1])]).decode("cp1252", "replace")
     if coded := re.match(r"/uni((?:[0-9A-F]{4})+)\b|/u(10[0-9A-F]{4}|[0-9A-F]{4,5})\b", name):
         return bytes.fromhex(coded[1]).decode("utf-16-be", "replace") if coded[1] else chr(int(coded[2], 16))
     return None
