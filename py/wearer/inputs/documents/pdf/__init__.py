@@ -93,7 +93,7 @@ def _warn_of_losses(pages: Sequence[Page], reading: Reading) -> None:
             and page.unseen,
             "Text that cannot be seen on {} was left out.": page.hidden,
             "Text that is struck out on {} was left out.": page.struck,
-            f"A font on {{}} may draw signs under the names of letters. Check each lone {doubted}.": page.doubted,
+            f"A font on {{}} may give signs as letters. Check each lone {doubted}.": page.doubted,
             f"A font does not say what some signs on {{}} are. Each shows as {UNKNOWN}.": UNKNOWN in text,
             "Right-to-left writing on {} may be in reverse order.": re.search("[\u05d0-\u06ff]{3}", text),
         }.items():

@@ -386,9 +386,12 @@ class Drawing:
                 )
                 if font.suspect and text.isascii() and (text.isalpha() or text in "^#$"):
                     self._page.doubted.add(text)
+        clip = state.clip
+        if words and not font.measured and clip.holds(*words[0][0].middle):
+            clip = clip.grown(math.inf)  # with widths that are guessed, only the start's place is sure
         for word in words:
             if shown:
-                self._canvas.write(word, state.clip)
+                self._canvas.write(word, clip)
             else:
                 self._page.hidden = True
         return along

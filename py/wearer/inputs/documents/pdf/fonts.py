@@ -3,7 +3,9 @@
 import re
 from contextlib import suppress
 from typing import Any
+from unicodedata import east_asian_width
 
+from pypdf._codecs.core_font_metrics import CORE_FONT_METRICS
 from pypdf.generic import BooleanObject, DictionaryObject, NameObject
 from pypdf.generic._font import Font as PypdfFont
 
@@ -48,6 +50,12 @@ class Font:
             bare.pop(NameObject("/CharProcs"), None)
         self._font = PypdfFont.from_font_resource(bare)
         self._identity = str(entry(given, "/Encoding")).startswith("/Identity")
+        self._collected = (
+            self._composite and not self._identity and isinstance(entry(given, "/Encoding"), str)
+        )
+        self.measured = not self._collected and (
+            self._composite or "/Widths" in given or self._name in CORE_FONT_METRICS
+        )
         self._identity &= not str(entry(given, "/ToUnicode")).startswith("/Identity")
         self._known: dict[str, tuple[str, float]] = {}
         self.coloured = self._drawn  # such a font may choose its own colours
@@ -76,13 +84,21 @@ class Font:
         return [self._known.get(key) or self._learn(key) for key in keys]
 
     def _learn(self, key: str) -> tuple[str, float]:
-        widths = self._font.character_widths
-        width = widths.get(key, widths["default"]) / 1000
+        width = self._width(key) / 1000
         text = sign_fonts.drawn_by(self._name, self._names.get(ord(key), ""), self._claimed(key))
         if text is None or (self._sparse and sign_fonts.misfits(self._name, text, width)):
             text = UNKNOWN
         self._known[key] = _NO_CHARACTER.sub(UNKNOWN, text).translate(_PLAIN), width
         return self._known[key]
+
+    def _width(self, key: str) -> float:
+        widths = self._font.character_widths
+        if not self._collected:
+            return widths.get(key, widths["default"])
+        # Widths are listed by place in one of Adobe's East Asian collections, which all begin with ASCII.
+        if " " <= key <= "~":
+            return widths.get(chr(ord(key) - 31), 500)
+        return 1000 if east_asian_width(key) in "WFA" else 500
 
     def _claimed(self, key: str) -> str:
         name, mapped = self._names.get(ord(key), ""), self._font.character_map.get(key)
