@@ -36,7 +36,7 @@ def zipped(parts):
 @pytest.mark.parametrize("name", WRITERS)
 def test_each_format_gives_the_same_words(name):
     text = text_from(WRITERS[name](BLOCKS), name)
-    table = "Group  n\nControl  20" if name == "a.pdf" else "| Group | n |\n| Control | 20 |"
+    table = "| Group | n |\n| Control | 20 |"
     if name == "a.md":  # with no rule under its head, it is a paragraph
         table = table.replace("\n", " ")
     assert text == f"Results\n\n{SENTENCE} {SENTENCE}\n\n{table}"

@@ -7,7 +7,7 @@ from pypdf import PdfWriter, _encryption
 from pypdf.annotations import FreeText
 from pypdf.generic import ArrayObject, DecodedStreamObject, NameObject, NumberObject
 
-from support.documents import as_pdf, refusal, text_from
+from support.documents import as_pdf, as_text, refusal, text_from
 from support.pdfs import PICTURE, SIGNS, Pdf, Typesetter, width
 from wearer import read_document
 from wearer.inputs.documents.pdf import aes
@@ -122,7 +122,7 @@ def test_a_table_keeps_its_rows_between_columns_of_prose():
     rows = [["Group", "n", "Mean"], ["Control", "20", "3.45"], ["Treated crabs", "22", "−0.98"]]
     before, after = prose(3), prose(8, seed=1)
     text = text_from(as_pdf([*before, ("table", rows), *after]), "a.pdf")
-    assert text.split("\n\n") == [*before, "\n".join(map("  ".join, rows)), *after]
+    assert text.split("\n\n") == [*before, as_text([("table", rows)]).decode(), *after]
 
 
 def test_a_footnote_follows_the_sentence_that_it_interrupts():

@@ -10,12 +10,10 @@ from pypdf import PdfReader
 
 from wearer.errors import quoted
 from wearer.inputs.documents.pdf import aes
-from wearer.inputs.documents.pdf.columns import columns_of
 from wearer.inputs.documents.pdf.drawing import Drawing, Page
 from wearer.inputs.documents.pdf.fonts import UNKNOWN, entry
-from wearer.inputs.documents.pdf.lines import lines_of
+from wearer.inputs.documents.pdf.layout import laid_out
 from wearer.inputs.documents.pdf.margins import drop_line_numbers, drop_running_heads
-from wearer.inputs.documents.pdf.paragraphs import text_of
 from wearer.inputs.documents.reader import MAX_PAGES, Reading, TooLarge, Unreadable
 
 _DAMAGED = "It is a damaged or incomplete PDF. Download it again, or open it and print it to a new PDF."
@@ -36,9 +34,7 @@ def pdf_text(data: bytes, reading: Reading) -> str:
         )
     if numbered := [page.number for page in pages if drop_line_numbers(page)]:
         reading.warn(f"The line numbers in the margin of {_listed(numbered)} were left out.")
-    text = text_of(
-        [lines_of(column) for page in pages for words in page.directions() for column in columns_of(words)]
-    )
+    text = laid_out(pages)
     if not text and any(page.damaged for page in pages):
         raise Unreadable(_DAMAGED)
     if not text:
@@ -95,7 +91,6 @@ def _warn_of_losses(pages: Sequence[Page], reading: Reading) -> None:
             "Text that is struck out on {} was left out.": page.struck,
             f"A font on {{}} may give signs as letters. Check each lone {doubted}.": page.doubted,
             f"A font does not say what some signs on {{}} are. Each shows as {UNKNOWN}.": UNKNOWN in text,
-            "Right-to-left writing on {} may be in reverse order.": re.search("[\u05d0-\u06ff]{3}", text),
         }.items():
             if applies:
                 found.setdefault(message, []).append(page.number)

@@ -1,14 +1,18 @@
 """Cuts a page into columns, in reading order. A title or table that spans them is a column of its own."""
 
 from bisect import bisect_left
+from dataclasses import replace
 from itertools import groupby, pairwise
 
-from wearer.inputs.documents.pdf.drawing import Piece
-from wearer.inputs.documents.pdf.phrases import Phrase, phrases_of, rows_of
+from wearer.inputs.documents.pdf.phrases import Phrase, rows_of
+from wearer.inputs.documents.pdf.scripts import is_leftward
 
 
-def columns_of(pieces: list[Piece]) -> list[list[Phrase]]:
-    return _cut(phrases_of(pieces), 3)
+def columns_of(phrases: list[Phrase]) -> list[list[Phrase]]:
+    if is_leftward("".join(each.text() for each in phrases)):
+        # In a mirror, its columns, indents and cells stand as those of any other page do.
+        phrases = [replace(each, left=-each.right, right=-each.left, mirrored=True) for each in phrases]
+    return _cut(phrases, 3)
 
 
 def _cut(phrases: list[Phrase], depth: int) -> list[list[Phrase]]:
@@ -25,9 +29,7 @@ def _cut(phrases: list[Phrase], depth: int) -> list[list[Phrase]]:
         row = rows[n]
         if any(each.left < gutter < each.right - 0.5 * each.size for each in row):
             return True
-        return bool(bridges[n]) and (
-            not by_rows or (len(row) > 3 and not any(each.is_prose() for each in row))
-        )
+        return bool(bridges[n]) and (not by_rows or (len(row) > 3 and not _has_prose(row)))
 
     columns: list[list[Phrase]] = [[]]
     for spanning, numbers in groupby(range(len(rows)), spans):
@@ -39,7 +41,7 @@ def _cut(phrases: list[Phrase], depth: int) -> list[list[Phrase]]:
             [each for each in inside if each.left < gutter],
             [each for each in inside if each.left >= gutter],
         )
-        if spanning or not all(sides) or not any(each.is_prose() for each in inside):
+        if spanning or not all(sides) or (not by_rows and _is_table(band, gutter)) or not _has_prose(inside):
             columns[-1] += inside
         else:
             columns += [*_cut(sides[0], depth - 1), *_cut(sides[1], depth - 1), []]
@@ -66,8 +68,30 @@ def _gutter(phrases: list[Phrase]) -> float | None:
 def _bridge(row: list[Phrase], gutter: float) -> tuple[Phrase, Phrase] | None:
     """Two phrases on either side of the gutter that were drawn one straight after the other."""
     return next(
-        ((a, b) for a, b in pairwise(row) if a.left < gutter <= b.left and b.order == a.order + 1), None
+        ((a, b) for a, b in pairwise(row) if a.left < gutter <= b.left and abs(b.order - a.order) == 1), None
     )
+
+
+def _has_prose(phrases: list[Phrase]) -> bool:
+    return any(each.is_prose() for each in phrases)
+
+
+def _is_table(band: list[list[Phrase]], gutter: float) -> bool:
+    """Whether it was drawn cell by cell: a few lines on the left, then those beside them, and so on down."""
+    drawn = sorted((each for row in band for each in row), key=lambda each: each.order)
+    runs = [list(run) for _, run in groupby(drawn, lambda each: each.left < gutter)]
+    beside = [
+        after
+        for before, after in pairwise(runs)
+        if before[0].left < gutter
+        and before[0].y - before[0].size < after[0].y < before[-1].y + 1
+        and abs(before[0].size - after[0].size) < 0.1 * after[0].size
+    ]
+    if sum(map(len, beside)) < 0.7 * sum(each.left >= gutter for each in drawn):
+        return False
+    if len(beside) >= 3:
+        return max(len(rows_of(run)) for run in beside) < max(12, len(band) / 3)
+    return len(band) <= 4 * len(beside) and not any(map(_has_prose, beside))
 
 
 def _ends_paragraph(above: Phrase, row: list[Phrase], gutter: float) -> bool:

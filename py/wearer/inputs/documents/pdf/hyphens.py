@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from wearer.inputs.documents.pdf.scripts import UNSPACED
+
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _LAST = re.compile(r"(?<![^\W\d_])([^\W\d_]+(?:-[^\W\d_]+)*)-$")
 _ADDRESS = re.compile(r"https?:|www\.|doi:|\b10\.\d{4,}/")
@@ -42,9 +44,7 @@ class Hyphens:
         parts = []
         for above, line in pairwise(lines):
             halves = _halves(above, line)
-            if _ADDRESS.search(re.split(r"\s", above)[-1]) and (
-                above[-1] in "/-_" or (above[-1] in ".:" and re.match(r"[a-z\d/]", line))
-            ):
+            if UNSPACED.match(above[-1]) or UNSPACED.match(line) or _is_broken_address(above, line):
                 parts.append(above)
             elif halves and re.match(r"(?:and|or|to)\s", line) and "".join(halves) not in self._words:
                 parts.append(f"{above} ")  # pre- and post-test
@@ -73,6 +73,12 @@ class Hyphens:
         )
         listed = before in _FIRST or (after in _SECOND and before not in _FRAGMENTS and len(before) > 2)
         return both_words or listed or len(before) == 1 or not self._breaks_words
+
+
+def _is_broken_address(above: str, line: str) -> bool:
+    return bool(_ADDRESS.search(re.split(r"\s", above)[-1])) and (
+        above[-1] in "/-_" or (above[-1] in ".:" and bool(re.match(r"[a-z\d/]", line)))
+    )
 
 
 def _halves(above: str, line: str) -> tuple[str, str] | None:

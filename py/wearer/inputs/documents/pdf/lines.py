@@ -1,23 +1,15 @@
-"""A column's lines as text, with their superscripts and accents, and with a table's cells kept apart."""
+"""A column's lines as text, and which of them are gapped as a table's rows are."""
 
 import re
-import unicodedata
-from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import pairwise
 
-from wearer.inputs.documents.characters import lowered, raised
-from wearer.inputs.documents.pdf.drawing import Piece
 from wearer.inputs.documents.pdf.phrases import WIDE_GAP, Phrase, rows_of
+from wearer.inputs.documents.pdf.scripts import UNSPACED
+from wearer.inputs.documents.pdf.spelling import main_type, spelled
 
+_LETTER = re.compile(r"[^\W\d]")
 LABEL = re.compile(r"[•◦▪■–*\ufffd]|\[\w{1,8}\]|\(?\w{1,3}[.)]|[\dA-Z]{1,3}(?:\.\d+)*")
-_ACCENTS = dict(
-    zip(
-        "`´ˆ˜¯˘˙¨˚˝ˇ¸",
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        strict=True,
-    )
-)
 
 
 @dataclass
@@ -30,6 +22,7 @@ class Line:
     is_row: bool  # of a table
     spare: float  # the room at its end
     first_word: float  # its width
+    phrases: list[Phrase]
 
 
 def lines_of(column: list[Phrase]) -> list[Line]:
@@ -46,7 +39,7 @@ def lines_of(column: list[Phrase]) -> list[Line]:
     lines = []
     for n, row in enumerate(rows):
         pieces = [piece for phrase in row for piece in phrase.pieces]
-        size, y = _main(pieces)
+        size, y = main_type(pieces)
         near = [k for k in (n - 1, n + 1) if 0 <= k < len(rows) and abs(rows[k][0].y - y) < 3 * size]
         wide = ends[n] - row[0].left > 20 * size
         # A justified passage, such as an abstract, may be narrower than its column.
@@ -55,17 +48,12 @@ def lines_of(column: list[Phrase]) -> list[Line]:
         is_row = _is_row(row, gaps[n], [gaps[k] for k in near], spare < 0.3 * size)
         word = next((a for a, b in pairwise(pieces) if b.left - a.right > 0.12 * size), pieces[-1])
         bold = all(piece.bold for piece in pieces)
-        text = _text(pieces, size, y, is_row)
-        lines.append(Line(text, y, size, bold, row[0].left - left, is_row, spare, word.right - row[0].left))
+        text = spelled(row)
+        first_word = size if UNSPACED.match(text) else word.right - pieces[0].left
+        if row[0].mirrored:
+            first_word = row[0].pieces[-1].right - row[0].pieces[-1].left
+        lines.append(Line(text, y, size, bold, row[0].left - left, is_row, spare, first_word, row))
     return lines
-
-
-def _main(pieces: list[Piece]) -> tuple[float, float]:
-    """The size and baseline of the line itself, and not of what is raised or lowered."""
-    weights: Counter[tuple[float, float]] = Counter()
-    for piece in pieces:
-        weights[round(piece.size, 1) or 0.1, round(piece.y, 1)] += len(piece.text) * round(piece.size**4 + 1)
-    return weights.most_common(1)[0][0]
 
 
 def _gaps(row: list[Phrase]) -> list[tuple[float, float]]:
@@ -77,12 +65,14 @@ def _is_row(
 ) -> bool:
     if not gaps or (len(row) == 2 and LABEL.fullmatch(row[0].text()) and len(row[1].pieces) > 2):
         return False
+    if len(row) < 4 and max(each.size for each in row) > 1.4 * min(each.size for each in row):
+        return False  # such as a title and the small print beside it
     size, widths = row[0].size, [end - start for start, end in gaps]
     # Justifying stretches every space alike, while a table's gaps are uneven, or line up with the next row's.
     if full and len(gaps) > 1 and max(widths) - min(widths) < 0.02 * size and max(widths) < 1.5 * size:
         return False
     stretched = full and all(len(each.pieces) < 4 for each in row) and max(widths) < 1.1 * min(widths)
-    if max(widths) > 2.5 * size and not stretched:
+    if max(widths) > 2.5 * size and not (stretched and any(_LETTER.search(each.text()) for each in row[1:])):
         return True
     lined_up = any(
         all(any(min(end, b) - max(start, a) > 0.6 * size for a, b in other) for start, end in gaps)
@@ -97,26 +87,3 @@ def _is_row(
 
 def _wordy(row: list[Phrase]) -> bool:
     return sum(each.text()[0].islower() for each in row) > len(row) / 2
-
-
-def _text(pieces: list[Piece], size: float, y: float, is_row: bool) -> str:
-    def level(piece: Piece) -> int:
-        if piece.size > 0.9 * size:
-            return 0
-        return 1 if y - piece.y > 0.2 * size else -1 if piece.y - y > 0.08 * size else 0
-
-    text, end = "", pieces[0].left
-    for height, group in groupby(pieces, level):
-        part = ""
-        for piece in group:
-            gap, letters = (piece.left - end) / size, piece.text
-            if gap < -0.2 and part[-1:] in _ACCENTS and letters[0].isalpha():
-                accented = letters[0].replace("ı", "i") + _ACCENTS[part[-1]]
-                part, letters = part[:-1], unicodedata.normalize("NFC", accented) + letters[1:]
-            elif gap < -0.2 and letters[0] in _ACCENTS and part[-1:].isalpha():
-                accented = part[-1] + _ACCENTS[letters[0]]
-                part, letters = part[:-1], unicodedata.normalize("NFC", accented) + letters[1:]
-            part += ("  " if is_row and gap >= WIDE_GAP else " " if gap > 0.12 else "") + letters
-            end = max(end, piece.right)
-        text += raised(part) if height > 0 else lowered(part, text) if height else part
-    return text

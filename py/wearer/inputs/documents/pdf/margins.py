@@ -24,6 +24,14 @@ def drop_running_heads(pages: Sequence[Page]) -> list[str]:
             row[0].pieces[0].direction or not _MARGIN < (row[0].y - page.top) / page.height < 1 - _MARGIN
         )
         is_number = bool(_PAGE_NUMBER.fullmatch(_text(row)))
+        # A letterhead says whose statement this is, and at the very start it interrupts nothing.
+        if (
+            page is pages[0]
+            and _is_at_top(page, row)
+            and not is_number
+            and counts[_height(row), _text(row)] > 1
+        ):
+            continue
         if bool(outside) + (repeats > 1) + is_number > 1 or repeats >= max(3, len(pages) / 3):
             _drop(page, row)
             if not (outside or is_number):
@@ -53,9 +61,26 @@ def _outer_rows(page: Page) -> Iterator[list[Phrase]]:
         for order in (list(range(len(rows))), list(range(len(rows)))[::-1]):
             for count in range(1, min(2, len(rows)) + 1):
                 last = rows[order[count - 1]][0]
+                if count < len(rows) and _is_in_table(rows[order[count - 1]], rows[order[count]]):
+                    break
                 if count == len(rows) or abs(rows[order[count]][0].y - last.y) > 1.7 * last.size:
                     outer.update(order[:count])
         yield from (rows[at] for at in sorted(outer))
+
+
+def _is_in_table(row: list[Phrase], inner: list[Phrase]) -> bool:
+    """A long table's headings recur on each page, and say there too which column is which."""
+    if not 3 <= len(inner) <= len(row) + 1 <= 100 or abs(row[0].y - inner[0].y) > 3.5 * row[0].size:
+        return False
+    return all(sum(a.left < b.right and b.left < a.right for b in inner) < 2 for a in row) and len(row) > 2
+
+
+def _is_at_top(page: Page, row: Sequence[Phrase]) -> bool:
+    return not row[0].pieces[0].direction and row[0].y - page.top < page.height / 2
+
+
+def _height(row: Sequence[Phrase]) -> int:
+    return round(row[0].y / 4)
 
 
 def _keys(page: Page, row: Sequence[Phrase]) -> set[tuple[int, str]]:
@@ -65,7 +90,7 @@ def _keys(page: Page, row: Sequence[Phrase]) -> set[tuple[int, str]]:
         f"{text[: found.start()]}<{int(found[0]) - page.number}>{text[found.end() :]}"
         for found in re.finditer("[0-9]{1,5}", text[:300])
     ]
-    return {(round(row[0].y / 4), each) for each in (text, *counted)}
+    return {(_height(row), each) for each in (text, *counted)}
 
 
 def _text(row: Sequence[Phrase]) -> str:

@@ -8,7 +8,7 @@ from wearer.inputs.documents.pdf.hyphens import Hyphens
 from wearer.inputs.documents.pdf.lines import Line
 
 Block = list[Line]
-_SENTENCE_END = re.compile(r"[.?!:][\"'”’)\]]*[⁰¹²³⁴⁵⁶⁷⁸⁹,⁻]*$")
+_SENTENCE_END = re.compile(r"[.?!:。？！؟][\"'”’)\]」』）]*[⁰¹²³⁴⁵⁶⁷⁸⁹,⁻]*$")
 _UNFINISHED = re.compile(r"[=<>≤≥(−±]$|\w[-‐\u00ad]$")
 CAPTION = re.compile(r"(?:Table|TABLE|Fig\.|FIG\.|Figure|FIGURE) ?[\dIVXA-Z]+\b(?![,)]| [a-z])|Notes?[.:]")
 _ITEM = re.compile(r"[•◦▪■] |\[\d+\] [A-Z]")
@@ -20,7 +20,7 @@ def text_of(columns: list[list[Line]]) -> str:
     blocks: list[Block] = []
     sizes: Counter[float] = Counter()
     for line in (line for column in columns for line in column):
-        sizes[line.size] += len(line.text)
+        sizes[line.size] += 0 if line.is_row else len(line.text)
     body = max(sizes, key=sizes.__getitem__, default=0)
     for column in columns:
         resumed = False
@@ -38,9 +38,7 @@ def text_of(columns: list[list[Line]]) -> str:
             else:
                 blocks.append(block)
     hyphens = Hyphens([[line.text for line in block] for block in blocks if not block[0].is_row])
-    return "\n\n".join(
-        ("\n".join if block[0].is_row else hyphens.joined)([line.text for line in block]) for block in blocks
-    )
+    return "\n\n".join(hyphens.joined([line.text for line in block]) for block in blocks)
 
 
 def _usual_spacing(columns: list[list[Line]]) -> dict[int, float]:
@@ -57,16 +55,12 @@ def _blocks(column: list[Line], spacing: dict[int, float], begun: Block) -> list
     """`begun` is the first line of a paragraph that runs on into this column, and its first line here."""
     blocks = [[column[0]]]
     for above, line in pairwise(column):
-        if above.is_row and line.is_row:
-            together = line.y - above.y < 3 * line.size
-        else:
-            usual = spacing.get(round(line.size), 1.3 * line.size)
-            # Raised and lowered text pushes the lines of one sentence apart.
-            runs_on = line.text[0].islower() and above.spare < above.size
-            slack = 0.25 if _SENTENCE_END.search(above.text) else 1 if runs_on else 0.6
-            so_far = [begun[0], above] if begun and blocks[-1][0] is begun[1] else blocks[-1]
-            together = line.y - above.y < usual + slack * line.size and _goes_on(so_far, line)
-        if together:
+        usual = spacing.get(round(line.size), 1.3 * line.size)
+        # Raised and lowered text pushes the lines of one sentence apart.
+        runs_on = line.text[0].islower() and above.spare < above.size
+        slack = 0.25 if _SENTENCE_END.search(above.text) else 1 if runs_on else 0.6
+        so_far = [begun[0], above] if begun and blocks[-1][0] is begun[1] else blocks[-1]
+        if line.y - above.y < usual + slack * line.size and _goes_on(so_far, line):
             blocks[-1].append(line)
         else:
             blocks.append([line])

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wearer.inputs.documents.pdf.drawing import Piece
+from wearer.inputs.documents.pdf.scripts import LEFTWARD, UNSPACED
 
 WIDE_GAP = 0.75  # in font sizes, as are all distances in this package that have no other unit
 
@@ -16,9 +17,11 @@ class Phrase:
     y: float
     size: float
     order: int  # of drawing
+    mirrored: bool = False  # its left and right are measured from the right, and its pieces' are not
 
     def is_prose(self) -> bool:
-        return self.right - self.left > 10 * self.size and len(self.pieces) >= 3
+        wordy = len(self.pieces) >= 3 or bool(UNSPACED.search(self.pieces[0].text))
+        return self.right - self.left > 10 * self.size and wordy
 
     def text(self) -> str:
         return " ".join(piece.text for piece in self.pieces)
@@ -38,7 +41,7 @@ def phrases_of(pieces: Iterable[Piece]) -> list[Phrase]:
             last
             and abs(piece.y - last.y) < 0.6 * size
             and min(piece.size, last.size) > 0.4 * size
-            and -1.5 * size < piece.left - last.right < WIDE_GAP * size
+            and _is_next(piece, last, size)
         ):
             last.pieces.append(piece)
             last.left, last.right = min(last.left, piece.left), max(last.right, piece.right)
@@ -46,7 +49,18 @@ def phrases_of(pieces: Iterable[Piece]) -> list[Phrase]:
                 last.y, last.size = piece.y, piece.size
         else:
             phrases.append(Phrase([piece], piece.left, piece.right, piece.y, piece.size, len(phrases)))
+    for phrase in phrases:
+        if LEFTWARD.search(phrase.text()):
+            phrase.pieces.sort(key=lambda each: each.left + each.right)
     return phrases
+
+
+def _is_next(piece: Piece, phrase: Phrase, size: float) -> bool:
+    if -1.5 * size < piece.left - phrase.right < WIDE_GAP * size:
+        return True
+    # Writing that runs from right to left may be drawn in either order.
+    beside = phrase.left - WIDE_GAP * size < piece.right and piece.left < phrase.right
+    return beside and bool(LEFTWARD.search(piece.text + phrase.pieces[0].text))
 
 
 def rows_of(phrases: Iterable[Phrase]) -> list[list[Phrase]]:

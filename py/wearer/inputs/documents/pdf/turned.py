@@ -1,0 +1,62 @@
+"""Sorts a page's text by direction, and sets a table's turned headings upright, above their columns."""
+
+import math
+from bisect import bisect_left
+from dataclasses import replace
+
+from wearer.inputs.documents.pdf.drawing import Page, Piece
+from wearer.inputs.documents.pdf.initials import with_initials_joined
+from wearer.inputs.documents.pdf.phrases import Phrase, phrases_of, rows_of
+from wearer.inputs.documents.pdf.spelling import spelled
+
+
+def directions_of(page: Page) -> list[list[Phrase]]:
+    """The phrases that run each way, the commonest first."""
+    found = [phrases_of(with_initials_joined(pieces)) for pieces in page.directions()]
+    # A small table may have more words in its headings than in its cells.
+    for table in sorted(found[:4], key=lambda each: each[0].pieces[0].direction):
+        for other in found[:4]:
+            if table and other and other is not table:
+                _take_headings(table, other)
+    return [phrases for phrases in found if phrases]
+
+
+def _take_headings(table: list[Phrase], turned: list[Phrase]) -> None:
+    direction = table[0].pieces[0].direction
+    angle = (turned[0].pieces[0].direction - direction) % 360
+    if not (20 <= angle <= 90 or 270 <= angle <= 340):
+        return
+    rows = [row for row in rows_of(table) if len(row) > 1]
+    heights = [row[0].y for row in rows]
+    above: dict[int, list[tuple[Phrase, Phrase]]] = {}
+    for phrase in turned:
+        upright = _upright(phrase, angle, direction)
+        n = bisect_left(heights, upright.y + 0.4 * upright.size)
+        if n < len(rows) and heights[n] - upright.y < 8 * upright.size:
+            above.setdefault(n, []).append((phrase, upright))
+    taken = set()
+    for n, headings in above.items():
+        foot, size = max(each.y for _, each in headings), headings[0][1].size
+        cells = [cell for row in rows[n : n + 3] for cell in row]
+        left, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
+        headings = [pair for pair in headings if left - size < pair[1].left < right + 4 * size]
+        if len(headings) < 2 or heights[n] - foot > 3.5 * size or any(c.is_prose() for c in rows[n][1:]):
+            continue
+        for phrase, upright in headings:
+            # They share a row, though they may be centred in it or hang from its top.
+            upright.y = upright.pieces[0].y = foot
+            table.append(upright)
+            taken.add(id(phrase))
+    turned[:] = [each for each in turned if id(each) not in taken]
+
+
+def _upright(phrase: Phrase, angle: int, direction: int) -> Phrase:
+    """As one narrow word, where its lower end is."""
+    cos, sin = (round(each(math.radians(angle)), 9) for each in (math.cos, math.sin))
+    along, across = phrase.left if sin > 0 else phrase.right, phrase.y - 0.3 * phrase.size
+    x, y = along * cos + across * sin, across * cos - along * sin
+    left, right = x - 0.1 * phrase.size, x + 0.1 * phrase.size
+    piece: Piece = replace(
+        phrase.pieces[0], text=spelled([phrase]), left=left, right=right, y=y, direction=direction
+    )
+    return Phrase([piece], left, right, y, phrase.size, phrase.order)
