@@ -7,7 +7,15 @@ from wearer.inputs.datasets.reader import counted
 from wearer.inputs.documents.characters import tidied
 from wearer.inputs.documents.formats import format_of
 from wearer.inputs.documents.plain import decoded, libraries_to_decode
-from wearer.inputs.documents.reader import MAX_FILE, Reading, TooLarge, Unreadable, require_short
+from wearer.inputs.documents.reader import (
+    HIDDEN,
+    MAX_FILE,
+    STRUCK,
+    Reading,
+    TooLarge,
+    Unreadable,
+    require_short,
+)
 
 _LIBRARIES = {
     "pdf": ["pypdf"],
@@ -29,6 +37,8 @@ def read_document(data: bytes, name: str) -> Document:
         kind = format_of(data, name)
         text = tidied(_text(data, kind, reading))
         require_short(len(text))
+        if not text and (unseen := [each for each in reading.warnings if each in (HIDDEN, STRUCK)]):
+            raise Unreadable(f"{' '.join(unseen)} It holds no other text. Choose another file.")
         if not text:
             raise Unreadable("It holds no text. If it holds pictures of text, run text recognition (OCR).")
     except Unreadable as error:

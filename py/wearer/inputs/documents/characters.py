@@ -43,5 +43,10 @@ def lowered(text: str, before: str) -> str:
     return f"_{text}" if before[-1:].isdecimal() and text[:1].isdecimal() else text
 
 
+def gap_left_by(struck: str) -> str:
+    """Struck text that had a space on each side still keeps its neighbours apart."""
+    return " " if struck[:1].isspace() and struck[-1:].isspace() else ""
+
+
 def grouped(text: str) -> str:
     return text if re.fullmatch(r"[\w.]*", text) else f"({text})"

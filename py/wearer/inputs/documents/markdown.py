@@ -1,19 +1,28 @@
 """Markdown's text without its marks, so that *t*(28) reads as t(28)."""
 
 import re
+from collections.abc import Callable
 from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline, image, link
 from markdown_it.token import Token
 
 from wearer.inputs.documents.html import BLOCKS, html_text
 from wearer.inputs.documents.reader import Reading, TooLarge, require_short
 
 _TAGS = BLOCKS | set(
-    "a b br code del em i img ins kbd small span strong sub sup tbody td th thead tr u".split()
+    "a b br code del em i img input ins kbd option s select small span strike strong sub sup tbody td "
+    "textarea tfoot th thead tr u".split()
 )
-_TAG = re.compile(r"<(?:/?(\w+)(?:\s+[\w-]+\s*=[^<>]*|\s+open)?\s*/?>|(!--))?")
+_FLAGS = r"(?:\s++(?:open|hidden|reversed|checked|disabled|selected|multiple)\b(?!\s*+=))*+"
+_TAG = re.compile(rf"<(?:/?(\w++){_FLAGS}(?:\s++[\w-]++\s*+=[^<>]*+)?\s*+/?>|(!--))?")
+_IN_BRACKETS = r"\\[^\n]|[^][]"
+# A link's text may hold brackets two deep, as in [![a [b]](c)](d).
+_LINK_START = re.compile(rf"!?\[(?:{_IN_BRACKETS}|\[(?:{_IN_BRACKETS}|\[(?:{_IN_BRACKETS})*+])*+])*+]\(")
+_TASK = re.compile(r"\[([ xX])](?=\s)")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w-]*:.*?)\r?\n(?:---|\.\.\.)\r?\n", re.DOTALL)
 _MAX_DEPTH = 50
 
@@ -21,7 +30,11 @@ _MAX_DEPTH = 50
 def markdown_text(source: str, reading: Reading) -> str:
     require_short(len(source))
     # A definition, which is also how a footnote looks, would be left out of the text.
-    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_DEPTH}).enable("table").disable("reference")
+    parser = MarkdownIt("commonmark", {"maxNesting": _MAX_DEPTH}).disable("reference")
+    parser.enable(["table", "strikethrough"])
+    parser.inline.ruler.at("link", _where_one_can_start(link))
+    parser.inline.ruler.at("image", _where_one_can_start(image))
+    parser.core.ruler.before("inline", "tasks", _tick_tasks)
     source = _FRONT_MATTER.sub(lambda found: f"````\n{found[1]}\n````\n", source)
     blocks = parser.parse(source)
     holders = (block for block in blocks if block.type in ("blockquote_open", "list_item_open"))
@@ -31,6 +44,17 @@ def markdown_text(source: str, reading: Reading) -> str:
     for block in blocks:
         _keep_words([block, *(block.children or ())])
     return html_text(parser.renderer.render(blocks, parser.options, {}), reading)
+
+
+def _where_one_can_start(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInline, bool], bool]:
+    """At each bracket that opens no link, the parser's own rule would search on through the paragraph."""
+    return lambda state, silent: bool(_LINK_START.match(state.src, state.pos)) and rule(state, silent)
+
+
+def _tick_tasks(state: StateCore) -> None:
+    for item, words in zip(state.tokens, state.tokens[2:], strict=False):
+        if item.type == "list_item_open" and words.type == "inline" and (box := _TASK.match(words.content)):
+            words.content = ("☐" if box[1] == " " else "☒") + words.content[box.end() :]
 
 
 def _warn_of_long_rows(blocks: list[Token], lines: list[str], reading: Reading) -> None:

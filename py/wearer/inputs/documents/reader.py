@@ -6,6 +6,8 @@ MAX_FILE = 50 << 20
 MAX_PAGES = 500
 MAX_CHARACTERS = 2_000_000
 MAX_MARKUP = 10 << 20  # of HTML or Markdown, which take far more time and memory than their bytes
+HIDDEN = "Its hidden text was left out."
+STRUCK = "Text that is struck out or marked as deleted was left out."
 
 
 class Unreadable(Exception):

@@ -1,4 +1,4 @@
-"""A Word file's text. mammoth reads it, once `word_parts` has rewritten what mammoth would lose."""
+"""A Word file's text. mammoth reads it, once `parts` has rewritten what mammoth would lose."""
 
 import io
 import re
@@ -13,7 +13,9 @@ from wearer.inputs.datasets.allowance import Allowance
 from wearer.inputs.documents.formats import SAVE_AS
 from wearer.inputs.documents.html import html_text
 from wearer.inputs.documents.reader import Reading, TooLarge, Unreadable, require_short
-from wearer.inputs.documents.word_parts import prepare
+from wearer.inputs.documents.word.numbering import Numbering
+from wearer.inputs.documents.word.parts import Part
+from wearer.inputs.documents.word.styles import Styles
 
 _MAX_XML, _MAX_ELEMENTS, _MAX_DEPTH = 32 << 20, 600_000, 60
 _PARTS = re.compile(
@@ -26,7 +28,7 @@ def word_text(data: bytes, reading: Reading) -> str:
     try:
         result = mammoth.convert_to_html(
             _prepared(data, reading),
-            convert_image=lambda _: [],
+            include_default_style_map=False,
             include_embedded_style_map=False,
             external_file_access=False,
         )
@@ -38,8 +40,6 @@ def word_text(data: bytes, reading: Reading) -> str:
         ) from None
     except Exception as error:  # a damaged file can make zipfile, expat and mammoth raise anything
         raise Unreadable("It is a damaged or incomplete Word file. Open it, and save it again.") from error
-    if any("w:sym" in message.message for message in result.messages):
-        reading.warn("Some signs from a symbol font are not known, and were left out.")
     # mammoth marks a note as [1] in the text, and lists the notes last, each with a link back.
     html = re.sub(r' ?<a href="#(?:foot|end)note-ref-[^"]*">↑</a>', "", result.value)
     return html_text(html, reading)
@@ -66,9 +66,10 @@ def _prepared(data: bytes, reading: Reading) -> io.BytesIO:
             for name, xml in contents.items()
         }
         require_short(sum(len(t.text or "") for root in roots.values() for t in root.iterfind(".//{*}t")))
+        styles, lists = Styles(roots.pop("word/styles.xml", None)), roots.pop("word/numbering.xml", None)
         for name, root in roots.items():
             if re.match(r"word/(?:document|footnotes|endnotes)", name):
-                prepare(root, roots.get("word/styles.xml"), reading)
+                Part(root, styles, Numbering(lists, styles, reading), reading).rewrite(root)
             made.writestr(zipfile.ZipInfo(name), ElementTree.tostring(root, "utf-8"))
     return packed
 
