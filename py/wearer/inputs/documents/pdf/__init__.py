@@ -37,6 +37,8 @@ def pdf_text(data: bytes, reading: Reading) -> str:
     text = laid_out(pages)
     if not text and any(page.damaged for page in pages):
         raise Unreadable(_DAMAGED)
+    if not text and any(page.struck or (page.hidden and not page.drawn) for page in pages):
+        raise Unreadable("All of its text is hidden or struck out. Check that it is the right file.")
     if not text:
         raise Unreadable(f"It holds no text, so it is probably a scan. {_OCR}")
     if text.count(UNKNOWN) > len(text) / 3:

@@ -103,20 +103,13 @@ class Canvas:
                 inkless.add(n)
         # Text recognition lays unseen text on a picture of the same words. A hidden note is among seen words.
         kept = inked | inkless if len(inkless) > pictured else inked
-        for n, glyph in enumerate(self.glyphs):
-            glyph.inked = n in inked
+        for n in inkless:
+            self.glyphs[n].inked = False
         once = list(_once([self.glyphs[n] for n in sorted(kept)]))
-        places = (
-            {(glyph.text, round(glyph.left), round(glyph.y)) for glyph in once}
-            if self.glyphs[len(kept) :]
-            else set()
-        )
-        self.hidden |= any(
-            n not in kept
-            and each.text.isalnum()
-            and (each.text, round(each.left), round(each.y)) not in places
-            for n, each in enumerate(self.glyphs)
-        )
+        if lost := {
+            _place(each) for n, each in enumerate(self.glyphs) if n not in kept and each.text.isalnum()
+        }:
+            self.hidden |= bool(lost.difference(map(_place, once)))
         self._mark_struck(once)
         return once
 
@@ -132,8 +125,6 @@ class Canvas:
         return not _alike(glyph.colour, _PAPER)
 
     def _mark_struck(self, glyphs: list[Glyph]) -> None:
-        if not (self.rules or self._strikes):
-            return
         for along, across, directions in (0, 1, (0, 180)), (1, 0, (90, 270)):
             ordered = sorted((g for g in glyphs if g.direction in directions), key=lambda g: g.middle[across])
             levels = [glyph.middle[across] for glyph in ordered]
@@ -153,6 +144,10 @@ class Canvas:
                 if end - start > _THIN and _fills(crossed, along, start, end):
                     for glyph in crossed:
                         glyph.struck = True
+
+
+def _place(glyph: Glyph) -> tuple[str, int, int]:
+    return glyph.text, round(glyph.left), round(glyph.y)
 
 
 def _fills(glyphs: list[Glyph], along: int, start: float, end: float) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pypdf import PdfReader
 from pypdf.errors import LimitReachedError
-from pypdf.generic import ContentStream, DecodedStreamObject
+from pypdf.generic import ContentStream, DecodedStreamObject, create_string_object
 
 from wearer.inputs.documents.pdf import annotations
 from wearer.inputs.documents.pdf.canvas import Canvas, Glyph
@@ -231,6 +231,7 @@ class Drawing:
         return b"%d Paths\n" % (len(self._paths) - 1)
 
     def _operations(self, content: bytes) -> Iterator[tuple[Any, bytes]]:
+        """`Paths` and `Chart` are ours: they stand for paths that were set aside, and for those dropped."""
         stream = DecodedStreamObject()
         stream.set_data(content)
         operands: Any
@@ -253,7 +254,9 @@ class Drawing:
 
     def _draw(self, content: bytes, resources: Any, state: _State, depth: int) -> None:
         saved: list[_State] = []
-        marks: list[tuple[bool, int, Any]] = [(True, 0, None)]  # whether shown, its first glyph, its own text
+        marks: list[tuple[bool, int, Any]] = [
+            (True, 0, None)
+        ]  # whether shown, its first glyph, its properties
         line, along, painter = IDENTITY, 0.0, Painter(self._canvas)
         for operands, operator in self._operations(content):
             shown = marks[-1][0]
@@ -285,7 +288,7 @@ class Drawing:
                     (
                         shown and self._layers.show(given),
                         len(self._canvas.glyphs),
-                        entry(given, "/ActualText"),
+                        given,
                     )
                 )
             elif operator == b"EMC" and marks[1:]:
@@ -308,15 +311,14 @@ class Drawing:
             else:
                 painter.follow(operator, operands, state, resources, shown)
 
-    def _spell(self, first: int, text: Any) -> None:
+    def _spell(self, first: int, mark: Any) -> None:
         """The file may say what a few glyphs stand for. It is believed only where their font does not say."""
         glyphs = self._canvas.glyphs[first : first + 5]
-        if (
-            isinstance(text, str)
-            and 0 < len(text) < 5 > len(glyphs)
-            and any(g.text == UNKNOWN for g in glyphs)
-        ):
-            self._canvas.glyphs[first:] = [replace(glyphs[0], text=str(text), right=glyphs[-1].right)]
+        if len(glyphs) < 5 and any(each.text == UNKNOWN for each in glyphs) and isinstance(mark, dict):
+            text = mark.get("/ActualText")
+            text = create_string_object(bytes(text)) if isinstance(text, bytes) else text
+            if isinstance(text, str) and 0 < len(text) < 5 and text.isprintable():
+                self._canvas.glyphs[first:] = [replace(glyphs[0], text=str(text), right=glyphs[-1].right)]
 
     def _font(self, resources: Any, name: str) -> Font | None:
         if (given := entry(entry(resources, "/Font"), name)) is None:
@@ -384,12 +386,17 @@ class Drawing:
                 words[-1].append(
                     Glyph(text, left, right, y, height, font.bold, direction, middle, colour, inked)
                 )
-                if font.suspect and text.isascii() and (text.isalpha() or text in "^#$"):
-                    self._page.doubted.add(text)
         clip = state.clip
         if words and not font.measured and clip.holds(*words[0][0].middle):
             clip = clip.grown(math.inf)  # with widths that are guessed, only the start's place is sure
         for word in words:
+            if (
+                font.suspect
+                and len(word) == 1
+                and word[0].text <= "\xff"
+                and word[0].text not in "*.()[]©®±×°"
+            ):
+                self._page.doubted.add(word[0].text)
             if shown:
                 self._canvas.write(word, clip)
             else:

@@ -63,8 +63,9 @@ class Font:
         listed = str(entry(entry(given, "/FontDescriptor"), "/CharSet", "")).count("/")
         count = listed or sum(map(bool, entries(given, "/Widths")))
         self._sparse = 0 < count <= sign_fonts.FEW and not (self._drawn or sign_fonts.is_known(self._name))
+        self._quotes = sign_fonts.quotation_marks(self._font.character_widths) if self._sparse else {}
         # A typesetter's font of a few letters, neither bold nor italic, may be Greek under Latin names.
-        self.suspect = self._sparse and count < 5 and bool(re.fullmatch(r"Adv(?:P|TT|OT)\w+", self._name))
+        self.suspect = self._sparse and bool(re.fullmatch(r"Adv(?:P|TT|OT)\w+", self._name))
         self.height = 1.0
         if self._drawn:  # it has units of its own, so its size shows only in its glyphs' widths
             widths = sorted(width for width in self._font.character_widths.values() if width > 0)
@@ -85,7 +86,8 @@ class Font:
 
     def _learn(self, key: str) -> tuple[str, float]:
         width = self._width(key) / 1000
-        text = sign_fonts.drawn_by(self._name, self._names.get(ord(key), ""), self._claimed(key))
+        claimed = self._quotes.get(key) or self._claimed(key)
+        text = sign_fonts.drawn_by(self._name, self._names.get(ord(key), ""), claimed)
         if text is None or (self._sparse and sign_fonts.misfits(self._name, text, width)):
             text = UNKNOWN
         self._known[key] = _NO_CHARACTER.sub(UNKNOWN, text).translate(_PLAIN), width

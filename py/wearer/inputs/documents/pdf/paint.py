@@ -97,7 +97,7 @@ class Painter:
             a, b, c, d = brush.matrix[:4]
             reach = brush.line_width * math.sqrt(abs(a * d - b * c)) / 2
             for points in path:
-                if reach > 2:
+                if reach > 2:  # wide enough to lie behind text
                     self._canvas.paint(Box.around(points).grown(reach))
                 elif not self._curved and len(points) < 7:
                     for side in pairwise(points):

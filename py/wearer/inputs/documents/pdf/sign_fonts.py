@@ -1,6 +1,7 @@
 """Fonts that draw signs, yet call them letters: what the known ones draw, and how to tell the others."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 from pypdf._codecs import charset_encoding
@@ -21,7 +22,7 @@ _LATIN = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 # What a font claims, as a character or a glyph's name, and what it draws. Its other claims are false.
 _KNOWN = {
     # TeX's signs and its italics, at TeX's codes
-    "AdvP4C4E74|AdvMacMthSy|AdvMT_?SY": _same(_LATIN + "=+")
+    "AdvP4C4E74|AdvMacMthSy|AdvMathSymb|AdvMT_?SY": _same(_LATIN + "=+")
     | _pairs(
         "¼= þ+ ð( Þ) ½[ f{ g} j| h⟨ i⟩ 0′ 1∞ 2∈ !→ p√ /C138] /C0− /C1· /C2× /C3* /C6± /C14° /C15• /C20≤ "
         "/C21≥ /C24~ /C25≈"
@@ -30,7 +31,7 @@ _KNOWN = {
     | _pairs(":. ;, =/ @∂")
     | {f"/C{code}": letter for code, letter in enumerate("αβγδεζηθικλμνξπρστυφχ", 11)},
     # Linotype's Greek with mathematical signs
-    "AdvPSUnvGMP|AdvP7DA6|Universal-?GreekwithMathPi|MathematicalPi-One": _pairs(
+    "AdvPSUnvGMP|AdvPS?7DA6|Universal-?GreekwithMathPi|MathematicalPi-One": _pairs(
         "1+ 2− 3× 4÷ 5= 6± ,< .> #≤ $≥ aα bβ dδ hη mμ pπ sσ xχ DΔ"
     ),
     "AdvPSMP1[013]$": _pairs("aα bβ cγ dδ eε gη hθ jκ kλ lμ pπ qρ rσ sτ vχ xω DΔ KΛ"),
@@ -39,6 +40,8 @@ _KNOWN = {
     "AdvPS44A44B": _pairs("K−"),
     "AdvPS586D": _pairs("q©"),
     "AdvPSMP5$": _pairs("^±"),
+    "AdvPS7CFD": _pairs("£×"),
+    "AdvPi1$": _pairs(".•"),
     "AdvPi3$": _pairs("#©"),
     "AdvP6658": _pairs("n■"),
     "AdvTT32a07b98": _pairs("F±"),
@@ -77,11 +80,18 @@ def drawn_by(font: str, name: str, claimed: str) -> str | None:
     return claimed
 
 
+def quotation_marks(widths: Mapping[str, float]) -> dict[str, str]:
+    """Some journals keep “ and ” in a font of their own, as a B and a ^ that are equally narrow."""
+    return _pairs("B“ ^”") if 0 < widths.get("B", 0) == widths.get("^") < 560 else {}
+
+
 def misfits(font: str, claimed: str, width: float) -> bool:
-    """Whether a glyph is too wide to be what it claims, as a comma is that has the width of `<`."""
+    """Whether a glyph is too wide or narrow to be what it claims, like a comma as wide as `<`."""
     faces = ("Times-Bold", "Times-Italic", "Helvetica", "Helvetica-Bold")
     widest = max(CORE_FONT_METRICS[face].character_widths.get(claimed, 0) for face in faces) / 1000
     if not (widest and (claimed.isalnum() or claimed in ",.:;!?#$^\"'")):
         return False
-    # A typewriter's glyphs are all about 0.6 wide. Typesetters' own fonts, named Adv…, are never wide faces.
-    return width > max(0.7, widest * (1.2 if font.startswith("Adv") else 1.45))
+    if not font.startswith("Adv"):  # a typewriter's glyphs are all about 0.6 wide
+        return width > max(0.7, 1.45 * widest)
+    # Typesetters' own fonts, which are named so, are never very wide or narrow faces.
+    return width > max(0.7, 1.2 * widest) or (claimed.isupper() and claimed not in "IJ" and 0 < width < 0.45)
