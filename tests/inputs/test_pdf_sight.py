@@ -80,6 +80,12 @@ def test_text_that_shows_is_kept(note):
     assert read(SEEN + note, *GROUPS, **LAYERS) == ("The total is 40. Say 90.", [])
 
 
+@pytest.mark.parametrize("picture", ["612 0 0 792 0 0", "90 0 0 792 0 0"], ids=["whole", "in part"])
+def test_the_words_recognised_in_a_scan_are_kept_unless_blacked_out(picture):
+    text, warnings = read(f"q {picture} cm /Picture Do Q 3 Tr {shown('Owed 40.')} {NOTE} {BOX} f")
+    assert text == "Owed 40." and HIDDEN in warnings
+
+
 def test_a_file_whose_text_is_all_hidden_is_not_called_a_scan():
     assert "hidden or struck out" in refusal(one_page(f"1 g {NOTE}"), "a.pdf")
 
@@ -117,6 +123,7 @@ def test_struck_text_is_left_out(line, notes):
         ("/FT /Btn /AS /Yes", "☒"),
         ("/FT /Btn /V /Yes", "☒"),
         ("/FT /Btn /AS /Off", "☐"),
+        ("/FT /Btn /Ff 65536 /AP << /N 6 0 R >>", ""),
         ("/Parent << /FT /Btn /Ff 32768 /V /B >> /AP << /N << /A 6 0 R >> >>", "☐"),
     ],
 )

@@ -23,11 +23,7 @@ def _inherited(field: Any, key: str, default: Any = None) -> Any:
 def appearance(note: Any, stale: bool) -> tuple[Any, Matrix] | None:
     """Its own drawing, and what puts that in its place. None for a field that is better read by its value."""
     kind, flags = _inherited(note, "/FT"), _inherited(note, "/Ff", 0)
-    if (
-        kind == "/Ch"
-        or (kind == "/Btn" and not flags & _PUSH_BUTTON)
-        or (kind == "/Tx" and (stale or flags & _COMB))
-    ):
+    if kind in ("/Ch", "/Btn") or (kind == "/Tx" and (stale or flags & _COMB)):
         return None
     form = entry(entry(note, "/AP"), "/N")
     form = entry(form, entry(note, "/AS", ""), form)

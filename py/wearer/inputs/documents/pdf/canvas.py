@@ -1,9 +1,10 @@
 """What was painted on a page, and so which of its glyphs a person sees."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from wearer.inputs.documents.pdf.geometry import Box
@@ -90,21 +91,20 @@ class Canvas:
         self._strikes.append(box)
 
     def seen(self) -> list[Glyph]:
-        inked, inkless, pictured = set(), set(), 0
+        kept, inkless = set(), set()
+        pictured = Counter[bool]()  # the glyphs on pictures, by whether they are inked
         for n, glyph in enumerate(self.glyphs):
-            shapes = [
-                s for s in self._squares.get(self._square(*glyph.middle), ()) if s.box.holds(*glyph.middle)
-            ]
-            on_picture = any(shape.pictorial for shape in shapes)
-            if glyph.inked and self._shows(n, glyph, shapes):
-                inked.add(n)
-                pictured += on_picture
-            elif on_picture:
-                inkless.add(n)
+            near = self._squares.get(self._square(*glyph.middle), ())
+            shapes = [shape for shape in reversed(near) if shape.box.holds(*glyph.middle)]
+            if _covers([shape for shape in shapes if shape.after > n], glyph):
+                continue
+            ground = next((shape.colour for shape in shapes if shape.after <= n), _PAPER)
+            glyph.inked &= not _alike(glyph.colour, ground)
+            (kept if glyph.inked else inkless).add(n)
+            pictured[glyph.inked] += any(shape.pictorial for shape in shapes)
         # Text recognition lays unseen text on a picture of the same words. A hidden note is among seen words.
-        kept = inked | inkless if len(inkless) > pictured else inked
-        for n in inkless:
-            self.glyphs[n].inked = False
+        if pictured[False] > max(pictured[True], len(inkless) / 3):
+            kept |= inkless
         once = list(_once([self.glyphs[n] for n in sorted(kept)]))
         if lost := {
             _place(each) for n, each in enumerate(self.glyphs) if n not in kept and each.text.isalnum()
@@ -115,14 +115,6 @@ class Canvas:
 
     def _square(self, x: float, y: float) -> tuple[int, int]:
         return int((x - self.box.left) / self._step), int((y - self.box.bottom) / self._step)
-
-    def _shows(self, n: int, glyph: Glyph, shapes: list[_Shape]) -> bool:
-        for shape in reversed(shapes):
-            if shape.after <= n:
-                return not _alike(glyph.colour, shape.colour)
-            if shape.colour and min(shape.box.width, shape.box.height) > 0.6 * glyph.size:
-                return False
-        return not _alike(glyph.colour, _PAPER)
 
     def _mark_struck(self, glyphs: list[Glyph]) -> None:
         for along, across, directions in (0, 1, (0, 180)), (1, 0, (90, 270)):
@@ -144,6 +136,12 @@ class Canvas:
                 if end - start > _THIN and _fills(crossed, along, start, end):
                     for glyph in crossed:
                         glyph.struck = True
+
+
+def _covers(shapes: list[_Shape], glyph: Glyph) -> bool:
+    """From the top. A picture covers nothing, as it may be clear, or be a scan of the same words."""
+    above = takewhile(lambda shape: not shape.pictorial, shapes)
+    return any(shape.colour and min(shape.box.width, shape.box.height) > 0.6 * glyph.size for shape in above)
 
 
 def _place(glyph: Glyph) -> tuple[str, int, int]:

@@ -346,7 +346,7 @@ class Drawing:
             self._spend(len(content) + _FORM_COST)
             self._draw(content, entry(given, "/Resources", resources), inner, depth + 1)
         else:  # such as each of a chart's many points
-            self._canvas.paint(inner.clip)
+            self._canvas.paint(inner.clip, pictorial=True)
 
     def _show(self, parts: Any, state: _State, line: Matrix, along: float, shown: bool) -> float:
         """Gives how far along its line the text ends."""

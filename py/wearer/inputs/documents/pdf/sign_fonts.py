@@ -82,7 +82,7 @@ def drawn_by(font: str, name: str, claimed: str) -> str | None:
 
 def quotation_marks(widths: Mapping[str, float]) -> dict[str, str]:
     """Some journals keep “ and ” in a font of their own, as a B and a ^ that are equally narrow."""
-    return _pairs("B“ ^”") if 0 < widths.get("B", 0) == widths.get("^") < 560 else {}
+    return _pairs("B“ ^”") if 0 < widths.get("B", 0) == widths.get("^", 0) < 560 else {}
 
 
 def misfits(font: str, claimed: str, width: float) -> bool:
