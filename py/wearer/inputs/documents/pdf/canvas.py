@@ -91,7 +91,7 @@ class Canvas:
         self._strikes.append(box)
 
     def seen(self) -> list[Glyph]:
-        kept, inkless = set(), set()
+        kept, inkless = set[int](), set[int]()
         pictured = Counter[bool]()  # the glyphs on pictures, by whether they are inked
         for n, glyph in enumerate(self.glyphs):
             near = self._squares.get(self._square(*glyph.middle), ())
