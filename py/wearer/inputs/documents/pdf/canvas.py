@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product, takewhile
 from typing import NamedTuple
 
@@ -39,6 +40,7 @@ class _Shape(NamedTuple):
     pictorial: bool = False
 
 
+@lru_cache
 def _alike(one: Colour | None, other: Colour | None) -> bool:
     return bool(one and other and all(abs(a - b) < 0.03 for a, b in zip(one, other, strict=True)))
 
@@ -94,14 +96,16 @@ class Canvas:
         kept, inkless = set[int](), set[int]()
         pictured = Counter[bool]()  # the glyphs on pictures, by whether they are inked
         for n, glyph in enumerate(self.glyphs):
-            near = self._squares.get(self._square(*glyph.middle), ())
-            shapes = [shape for shape in reversed(near) if shape.box.holds(*glyph.middle)]
-            if _covers([shape for shape in shapes if shape.after > n], glyph):
-                continue
-            ground = next((shape.colour for shape in shapes if shape.after <= n), _PAPER)
+            ground: Colour | None = _PAPER
+            shapes = self._squares.get(self._square(*glyph.middle), [])
+            if shapes and (shapes := [shape for shape in reversed(shapes) if shape.box.holds(*glyph.middle)]):
+                if _covers([shape for shape in shapes if shape.after > n], glyph):
+                    continue
+                ground = next((shape.colour for shape in shapes if shape.after <= n), _PAPER)
             glyph.inked &= not _alike(glyph.colour, ground)
             (kept if glyph.inked else inkless).add(n)
-            pictured[glyph.inked] += any(shape.pictorial for shape in shapes)
+            if shapes and any(shape.pictorial for shape in shapes):
+                pictured[glyph.inked] += 1
         # Text recognition lays unseen text on a picture of the same words. A hidden note is among seen words.
         if pictured[False] > max(pictured[True], len(inkless) / 3):
             kept |= inkless
@@ -170,5 +174,7 @@ def _once(glyphs: list[Glyph]) -> Iterator[Glyph]:
         else:
             yield glyph
             if near:
-                for key in {(text, (x + i) // 8, (y + j) // 8) for i in (-near, near) for j in (-near, near)}:
+                for key in product(
+                    [text], {(x - near) // 8, (x + near) // 8}, {(y - near) // 8, (y + near) // 8}
+                ):
                     drawn.setdefault(key, []).append(glyph)
