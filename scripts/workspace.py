@@ -32,6 +32,7 @@ LIBRARIES = (
     "pyodide-http",
     "resolvelib",
     "w3lib",
+    "xlrd",
 )
 # Fetched only to read a document: our folder, and the library behind each module that it imports.
 DOCUMENTS = PACKAGE / "inputs/documents"

@@ -68,6 +68,9 @@ def test_every_format_gives_the_same_table(extension):
         ("cp1252", "name,city Muñoz,Málaga Núñez,Logroño García,Córdoba Peña,León Ibáñez,Madrid"),
         ("ascii", "name,city Ann,Boston"),
         ("ascii", "name,note A,\x01\x02 B,\x1b[1m\x03"),
+        ("cp1250", "imię,miasto Łukasz,Łódź"),
+        ("cp1250", "imię,miasto Małgorzata,Kraków Paweł,Gdańsk Michał,Wrocław"),
+        ("cp1250", "jméno,město Jiří,Plzeň Tomáš,Budějovice Lukáš,Třebíč"),
         ("cp1251", "имя,город Иван,Москва"),
         ("cp932", "名前,都市 田中,東京"),
         ("gb18030", "姓名,城市 张三,北京"),
@@ -84,7 +87,7 @@ def test_encodings(encoding, rows):
     [
         ("cp1252", "name,city José,Málaga Jürgen,Köln Hélène,Orléans"),
         ("cp1252", "nombre,año Muñoz,Peña"),
-        ("cp1250", "imię,miasto Łukasz,Łódź"),
+        ("cp1250", "név,város Győző,Győr"),
     ],
 )
 def test_an_encoding_that_is_hard_to_guess_can_be_chosen(encoding, rows):

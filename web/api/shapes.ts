@@ -564,6 +564,8 @@ export interface DataFile {
   /** Of the original bytes. */
   sha256: string;
   reading?: FileReading;
+  /** Of the rules that it was read by, where the first would differ. */
+  edition?: number;
 }
 
 export interface Column {

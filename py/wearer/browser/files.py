@@ -74,7 +74,7 @@ class Files:
         self._bridge = bridge
         self._ask = ask
         self._emit = emit
-        self._loaded: tuple[list[tuple[int, str, FileReading]], Dataset] | None = None
+        self._loaded: tuple[list[tuple[int, str, FileReading, int]], Dataset] | None = None
 
     def sources(self, wanted: Sequence[Attached], files: list[AttachedFile]) -> list[Source]:
         """`files` are all that the page has named, and `wanted` are some of those."""
@@ -91,7 +91,10 @@ class Files:
         require_files()  # chardet's models
         from wearer.inputs.datasets.load import load
 
-        key = [(cast(_Opener, source.open).file["id"], source.name, source.reading) for source in sources]
+        key = [
+            (cast(_Opener, source.open).file["id"], source.name, source.reading, source.edition)
+            for source in sources
+        ]
         if self._loaded is None or self._loaded[0] != key:
             self._loaded = None  # frees its memory first
             self._loaded = (key, load(sources, self._progress))

@@ -14,7 +14,7 @@ from wearer.errors import Code, Refused, quoted
 
 MAX_ATTACHMENT = 64 << 20  # the most that a page will fetch
 # A host serves a file by its ending, and a stranger's .html or .svg would run where readers keep their keys.
-_DATA_ENDINGS = ("csv", "tsv", "txt", "json", "jsonl", "ndjson", "xlsx", "sqlite", "sqlite3", "db")
+_DATA_ENDINGS = ("csv", "tsv", "txt", "json", "jsonl", "ndjson", "xlsx", "xls", "sqlite", "sqlite3", "db")
 _DATA_NAME = re.compile(rf'(?!\.)[^\x00-\x1f/\\:*?"<>|]{{1,150}}\.(?:{"|".join(_DATA_ENDINGS)})', re.I)
 
 

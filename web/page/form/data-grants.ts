@@ -32,7 +32,7 @@ export function dataGrants({ sheet: { example_dataset: sample }, settings }: Ope
   </div>`;
   return html`<legend>Your data</legend>
     <div class="row spread">
-      <span>${filePicker("Attach files", "", (picked) => data.add(picked))} <span class="quiet">CSV, TSV, JSON, xlsx or SQLite</span></span>
+      <span>${filePicker("Attach files", "", (picked) => data.add(picked))} <span class="quiet">CSV, TSV, JSON, xlsx, xls or SQLite</span></span>
       ${sample ? html`<button type="button" class="link" @click=${() => data.addSample(sample)}>Use its sample</button>` : nothing}
     </div>
     ${files.map(fileRow)}

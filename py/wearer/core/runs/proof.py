@@ -13,6 +13,7 @@ from wearer.core.runs.shared import is_link, unwrapped
 from wearer.core.shells.signatures import CAPABILITIES
 from wearer.core.text import encode, parse_json
 from wearer.errors import Code, Refused, quoted
+from wearer.inputs.datasets import EDITION
 
 Check = Callable[[Any], object]
 
@@ -53,6 +54,8 @@ def _data_file(value: object) -> bool:
     shape: dict[str, Check] = {"name": _text, "sha256": _digest}
     if isinstance(value, dict) and "reading" in value:  # the loader checks its fields
         shape["reading"] = lambda reading: isinstance(reading, dict)
+    if isinstance(value, dict) and "edition" in value:
+        shape["edition"] = _whole(2, EDITION)
     return _misfit(value, shape) is None
 
 

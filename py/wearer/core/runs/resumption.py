@@ -66,7 +66,9 @@ def same_dataset(
         )
     return load(
         [
-            at_hand[file["sha256"]]._replace(name=file["name"], reading=file.get("reading", {}))
+            at_hand[file["sha256"]]._replace(
+                name=file["name"], reading=file.get("reading", {}), edition=file.get("edition", 1)
+            )
             for file in recorded
         ]
     )

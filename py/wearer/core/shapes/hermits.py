@@ -147,6 +147,7 @@ class DataFile(TypedDict):
     name: str
     sha256: Annotated[str, "Of the original bytes."]
     reading: NotRequired[FileReading]
+    edition: NotRequired[Annotated[int, "Of the rules that it was read by, where the first would differ."]]
 
 
 class ColumnJson(TypedDict):

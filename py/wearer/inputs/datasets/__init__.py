@@ -11,6 +11,7 @@ from wearer.core.shapes.hermits import DataFile, FileReading, Preview, TableJson
 from wearer.inputs.datasets.findings import Finding
 
 MAX_DATASET = 256 << 20  # all files together
+EDITION = 2  # of the rules by which files are read
 
 
 class Source(NamedTuple):
@@ -18,6 +19,7 @@ class Source(NamedTuple):
     size: int
     open: Callable[[], BinaryIO]  # seekable and buffered; may be called more than once
     reading: FileReading = {}  # noqa: RUF012 (never changed)
+    edition: int = EDITION
 
     def sha256(self) -> str:
         with self.open() as file:

@@ -9,13 +9,13 @@ from typing import cast
 
 from wearer.errors import quoted
 from wearer.inputs.datasets.findings import Warn
+from wearer.inputs.datasets.headings import YEAR, joined
 from wearer.inputs.datasets.numbers import MISSING, is_number
 from wearer.inputs.datasets.reader import BATCH_CELLS, MIN_BATCH_ROWS, Cell, Row, Unreadable, counted
 from wearer.inputs.datasets.table import Table
 
 _HEAD = 60  # rows in which the header is looked for
 _TAIL = 12  # and notes
-_YEAR = re.compile(r"(19|20)\d\d")
 _NOTE = re.compile(r"#|```|\(\d+ rows?\b|(sources?|notes?):", re.I)
 
 
@@ -41,13 +41,21 @@ def fill(
     if not head:
         return False
     at = _header_at(head) if chosen is None else 0
+    if chosen is None and (found := joined(head, places, at)) and table.edition.revises():
+        at, last, names = found
+        head[at : last + 1], places[at : last + 1] = [names], [places[last]]
+        table.warn(
+            f"The header's rows were joined, in names such as {quoted(filled_in(names)[-1])}.", "above_header"
+        )
+    elif chosen is None and (later := _past_notes(head, at)) and table.edition.revises():
+        at = later
     if at or above:
-        start = f", starting with {_shown(head[0])}" if at else ""
+        start = f", starting with {shown(head[0])}" if at else ""
         table.warn(
             f"Left out {counted(at or above, 'row')} above the header{start}.",
             "above_header" if at else "note",
         )
-    header, width = head[at], len(_filled(head[at]))
+    header, width = head[at], len(filled_in(head[at]))
     if chosen == 0 or (chosen is None and not _is_header(header, head[at + 1 :], table.warn)):
         header, first = [""] * max(map(len, head) if chosen == 0 else [len(header)]), at
         table.used["header_row"] = 0
@@ -56,7 +64,7 @@ def fill(
         table.used["header_row"] = places[at]
     may_have_units = width > 1 and len(head) > first + 2 and chosen != 0 and "leave_out" not in table.choices
     if may_have_units and _is_units(head[first], head[first + 1 :]):
-        table.warn(f"Left out the row under the header, {_shown(head[first])}, which looks like units.")
+        table.warn(f"Left out the row under the header, {shown(head[first])}, which looks like units.")
         table.used["leave_out"].append(places[first])
         first += 1
     body = _Body(table, header, separated)
@@ -71,7 +79,7 @@ def fill(
         held_at += islice(numbers, len(more))
         body.add(held[:-_TAIL], held_at[:-_TAIL])
         del held[:-_TAIL], held_at[:-_TAIL]
-    end = _footer_at(list(map(_trimmed, held)), width, table.warn)
+    end = _footer_at(list(map(trimmed, held)), width, table.warn)
     body.add(held[:end], held_at[:end])
     body.report(table.warn)
     return True
@@ -83,7 +91,7 @@ def _head(rows: Iterator[Row], numbers: Iterator[int], start: int) -> tuple[list
     places, above = [], 0
     while len(head) < _HEAD and (row := next(rows, None)) is not None:
         number = next(numbers)
-        if not _filled(row := _trimmed(row)):
+        if not filled_in(row := trimmed(row)):
             continue
         if number < start:
             above += 1
@@ -93,47 +101,58 @@ def _head(rows: Iterator[Row], numbers: Iterator[int], start: int) -> tuple[list
     return head, places, above
 
 
-def _trimmed(row: Row) -> Row:
+def trimmed(row: Row) -> Row:
     try:
         return list(map(str.strip, cast(Sequence[str], row)))
     except TypeError:
         return [cell.strip() if isinstance(cell, str) else cell for cell in row]
 
 
-def _filled(row: Row) -> list[Cell]:
+def filled_in(row: Row) -> list[Cell]:
     return [cell for cell in row if cell != ""]
 
 
-def _extent(row: Row) -> int:
+def extent_of(row: Row) -> int:
     return max((at + 1 for at, cell in enumerate(row) if cell != ""), default=0)
 
 
-def _shown(row: Row) -> str:
-    return quoted(", ".join(map(str, _filled(row)[:8])), 60)
+def shown(row: Row) -> str:
+    return quoted(", ".join(map(str, filled_in(row)[:8])), 60)
 
 
 def _header_at(head: list[Row]) -> int:
     """A title is narrower than the table under it."""
-    counts = Counter(map(_extent, head))
+    counts = Counter(map(extent_of, head))
     width = max(counts, key=lambda extent: (extent > 1 and counts[extent] > 1, counts[extent], extent))
     for at, row in enumerate(head):
-        if _is_remark(row) and any(_labels(head[n], head[n + 1 :]) for n in range(at + 1, len(head))):
+        if is_remark(row) and any(_labels(head[n], head[n + 1 :]) for n in range(at + 1, len(head))):
             continue
-        if _extent(row) >= width and (len(_filled(row)) > 1 or width <= 2):
+        if extent_of(row) >= width and (len(filled_in(row)) > 1 or width <= 2):
             return at
-        if len(_filled(row)) > 1 and not str(row[0]).startswith("#"):
+        if len(filled_in(row)) > 1 and not str(row[0]).startswith("#"):
             # Either a title in several cells, or a header that leaves its last columns unnamed.
-            wide = next((n for n in range(at + 1, len(head)) if _extent(head[n]) >= width), None)
+            wide = next((n for n in range(at + 1, len(head)) if extent_of(head[n]) >= width), None)
             if wide is None or any(map(is_number, head[wide])):
                 return at
-            if len(_filled(row)) * 3 > width * 2 and not _labels(head[wide], head[wide + 1 :]):
+            if len(filled_in(row)) * 3 > width * 2 and not _labels(head[wide], head[wide + 1 :]):
                 return at
     return 0
 
 
-def _is_remark(row: Row) -> bool:
+def _past_notes(head: list[Row], at: int) -> int | None:
+    """A whole row of names over figures, under scattered notes of which one reaches as far."""
+    width = extent_of(head[at])
+    for n, row in enumerate(head[at:-1], at):
+        if any(map(is_number, row)) or len(filled_in(head[at])) * 2 > width:
+            break
+        if len(set(filled_in(row))) >= width:
+            return n if any(map(is_number, head[n + 1])) and _labels(row, head[n + 1 : n + 4]) else None
+    return None
+
+
+def is_remark(row: Row) -> bool:
     """A comment, or a line such as "Account:, 42". Either can be as wide as the table."""
-    cells = list(map(str, _filled(row)))
+    cells = list(map(str, filled_in(row)))
     return cells[0].startswith("# ") or (cells[0].endswith(":") and not cells[-1].endswith(":"))
 
 
@@ -150,7 +169,7 @@ def _words(row: Row) -> list[Cell]:
 
 
 def _are_numbers(cells: Row) -> bool:
-    values = _filled(cells)
+    values = filled_in(cells)
     return bool(values) and all(map(is_number, values))
 
 
@@ -162,9 +181,9 @@ def _is_header(first: Row, rest: list[Row], warn: Warn) -> bool:
     if not _is_data(first, rest):
         return True
     if rest and _counts_up(first) and not any(map(_counts_up, rest)):
-        warn(f"The first row, {_shown(first)}, was taken for the header.", "taken_for_header")
+        warn(f"The first row, {shown(first)}, was taken for the header.", "taken_for_header")
         return True
-    warn(f"The first row, {_shown(first)}, looks like data, so the columns are numbered.", "taken_for_data")
+    warn(f"The first row, {shown(first)}, looks like data, so the columns are numbered.", "taken_for_data")
     return False
 
 
@@ -178,12 +197,12 @@ def _counts_up(row: Row) -> bool:
 
 def _is_data(first: Row, rest: list[Row]) -> bool:
     numbers = [cell for cell in first if is_number(cell)]
-    if not numbers or (len(numbers) > 1 and all(_YEAR.fullmatch(str(cell)) for cell in numbers)):
+    if not numbers or (len(numbers) > 1 and all(YEAR.fullmatch(str(cell)) for cell in numbers)):
         return False
     for cell, *below in zip_longest(first, *rest, fillvalue=""):
         if cell != "" and not is_number(cell) and _are_numbers(below):
             return False
-        if _YEAR.fullmatch(str(cell)) and not any(_YEAR.fullmatch(str(value)) for value in below):
+        if YEAR.fullmatch(str(cell)) and not any(YEAR.fullmatch(str(value)) for value in below):
             return False
     return True
 
@@ -191,21 +210,21 @@ def _is_data(first: Row, rest: list[Row]) -> bool:
 def _footer_at(tail: list[Row], width: int, warn: Warn) -> int:
     end = len(tail)
     for at in reversed(range(end)):
-        cells = _filled(tail[at])
+        cells = filled_in(tail[at])
         if len(cells) > 1 or width < 2 or (cells and is_number(cells[0])):
             break
         # A lone cell may be a sparse row. It is a note only if it is set apart, or worded as one.
         if not cells or _NOTE.match(str(cells[0])):
             end = at
-    if notes := [row for row in tail[end:] if _filled(row)]:
-        warn(f"Left out {counted(len(notes), 'row')} under the table, starting with {_shown(notes[0])}.")
+    if notes := [row for row in tail[end:] if filled_in(row)]:
+        warn(f"Left out {counted(len(notes), 'row')} under the table, starting with {shown(notes[0])}.")
     return end
 
 
 class _Body:
     def __init__(self, table: Table, header: Row, separated: bool) -> None:
         self._table = table
-        self._header = header[: _extent(header) or len(header)]
+        self._header = header[: extent_of(header) or len(header)]
         self._room = len(header) if separated else None
         self._repeats = self._short = 0
         for name in self._header:
@@ -214,10 +233,10 @@ class _Body:
     def add(self, rows: list[Row], numbers: list[int]) -> None:
         width = len(self._table.columns)
         if set(map(len, rows)) != {width}:
-            rows = list(map(_trimmed, rows))
+            rows = list(map(trimmed, rows))
             filled = [row.count("") < len(row) for row in rows]
             rows, numbers = self._squared(list(compress(rows, filled))), list(compress(numbers, filled))
-        batch = [_trimmed(cells) for cells in zip(*rows, strict=True)]
+        batch = [trimmed(cells) for cells in zip(*rows, strict=True)]
         # Empty rows and repeated headers are rare, and the columns tell quickly whether to look for them.
         if all("" in cells for cells in batch) or self._may_repeat(batch):
             rows = list(zip(*batch, strict=True))
@@ -238,10 +257,10 @@ class _Body:
         for row in rows:
             self._short += self._room is not None and len(row) < len(self._header)
             if len(row) > len(self._table.columns):
-                extent = _extent(row)
+                extent = extent_of(row)
                 if self._room is not None and extent > self._room:
                     raise Unreadable(
-                        f"The row {_shown(row)} has {extent} cells, and the header has {self._room}. "
+                        f"The row {shown(row)} has {extent} cells, and the header has {self._room}. "
                         "Put quotes round values that contain the separator, or name every column."
                     )
                 while len(self._table.columns) < extent:

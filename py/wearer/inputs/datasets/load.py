@@ -11,15 +11,16 @@ from wearer.errors import Code, Refused, quoted
 from wearer.inputs.datasets import MAX_DATASET, Dataset, Source, separated
 from wearer.inputs.datasets.choices import listed, read_choices
 from wearer.inputs.datasets.database import Database
-from wearer.inputs.datasets.findings import Finding, Warn
+from wearer.inputs.datasets.edition import Edition
+from wearer.inputs.datasets.findings import Finding
 from wearer.inputs.datasets.reader import CHUNK, Reading, TooLarge, Unreadable, counted
 from wearer.inputs.datasets.table import Table
 
 SQLITE = b"SQLite format 3\0"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _MAX_WARNINGS = 100  # for each file
 _READING_SHARE = 0.55  # of the time that a file takes; storing takes the rest
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx without a password",
     b"\x1f\x8b": "compressed with gzip. Unpack it",
     b"PAR1\x15": "a Parquet file. Export it as CSV",
     b"%PDF-": "a PDF. Export its table as CSV",
@@ -47,13 +48,16 @@ def load(sources: Sequence[Source], progress: Callable[[int, int], None]) -> Dat
         for position, source in enumerate(sources):
             before = len(database.tables)
             meter = _meter(progress, done, source.size, total)
-            found = read_or_refuse(source, lambda reading: _load(reading, database), meter)
+            edition = Edition(source.edition)
+            found = read_or_refuse(source, lambda reading: _load(reading, database), meter, edition)
             dataset.findings += [finding._replace(source=position) for finding in found]
             for table in database.tables[before:]:
                 table["source"] = position
             dataset.files.append({"name": source.name, "sha256": source.sha256()})
             if source.reading:
                 dataset.files[-1]["reading"] = source.reading
+            if edition.mattered:
+                dataset.files[-1]["edition"] = edition.number
             done += source.size
             progress(done, total)
     except BaseException:
@@ -77,14 +81,14 @@ def _meter(
 
 
 def read_or_refuse(
-    source: Source, read: Callable[[Reading], None], reached: Callable[[float], None]
+    source: Source, read: Callable[[Reading], None], reached: Callable[[float], None], edition: Edition
 ) -> list[Finding]:
     """The findings and any error name the file."""
     name = quoted(source.name)
-    warn = Warn()
+    warn = edition.warn
     too_large = f"{name} does not fit in memory. Attach fewer files, or an extract as CSV."
     try:
-        read(Reading(source, warn, reached))
+        read(Reading(source, warn, reached, edition=edition))
     except Unreadable as error:
         code = Code.DATASET_TOO_LARGE if isinstance(error, TooLarge) else Code.BAD_DATASET
         raise Refused(code, f"{name} cannot be used. {error}") from None
@@ -116,7 +120,7 @@ def _load(reading: Reading, database: Database) -> None:
             raise Unreadable("A SQLite database is read as it is. Remove the choices of how to read it.")
         sqlite_file.copy(reading, database)
     elif start:
-        first_part = Reading(source, reading.warn, lambda share: reading.reached(share * _READING_SHARE))
+        first_part = replace(reading, reached=lambda share: reading.reached(share * _READING_SHARE))
         tables = read_tables(first_part)
         _store(tables, _stem_and_extension(source)[0], reading, database)
         if tables:
@@ -146,6 +150,10 @@ def read_tables(reading: Reading) -> list[Table]:
         from wearer.inputs.datasets import workbook
 
         return workbook.read(reading)
+    if start.startswith(_OLD_OFFICE):
+        from wearer.inputs.datasets import old_workbook
+
+        return old_workbook.read(reading)
     if extension in ("db", "sqlite", "sqlite3"):
         raise Unreadable("It is not a SQLite database, or it is encrypted. Export its tables as CSV.")
     lines = extension in ("jsonl", "ndjson")
@@ -158,7 +166,7 @@ def read_tables(reading: Reading) -> list[Table]:
 
 def _store(tables: list[Table], stem: str, reading: Reading, database: Database) -> None:
     for at, table in enumerate(tables):
-        name = f"{stem}_{table.part}" if len(tables) > 1 else stem
+        name = f"{stem}_{table.part}" if len(tables) > 1 and table.part else stem
 
         def reached(share: float, at: int = at) -> None:
             reading.reached(_READING_SHARE + (1 - _READING_SHARE) * (at + share) / len(tables))

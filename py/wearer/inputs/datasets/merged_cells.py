@@ -4,28 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 
-from openpyxl.utils import range_boundaries
-
 from wearer.errors import quoted
+from wearer.inputs.datasets.findings import Warn
+from wearer.inputs.datasets.headings import LONGEST_HEADING
 from wearer.inputs.datasets.numbers import is_number
-from wearer.inputs.datasets.reader import Cell, Row
-from wearer.inputs.datasets.table import Table
+from wearer.inputs.datasets.reader import Cell, Numbered, Row
 
-Numbered = tuple[int, Row]
+Range = tuple[int, int, int, int]  # left, top, right and bottom, from 1
 _HEAD = 60  # rows in which a heading over several columns is looked for
 _TITLE_CELLS = 2  # a row with more is part of the table
-_LONGEST_HEADING = 200  # each column gets a copy
 _REPEATED = "A label that is merged over several rows was repeated in each."
 _ONCE = "A figure that is merged over several rows is only in the first, so that a sum counts it once."
 
 
 class MergedCells:
-    def __init__(self, ranges: Iterable[str], table: Table) -> None:
-        self._table = table
+    def __init__(self, ranges: Iterable[Range], warn: Warn, header_row: int | None) -> None:
+        self._warn, self._header_row = warn, header_row
         # By a merged cell's row, and then by its place in that row.
         self._last_row: dict[int, dict[int, int]] = defaultdict(dict)
         self._width: dict[int, dict[int, int]] = defaultdict(dict)
-        for left, top, right, bottom in map(range_boundaries, sorted(ranges)):
+        for left, top, right, bottom in sorted(ranges):
             if bottom > top:
                 self._last_row[top][left - 1] = bottom
             if right > left:
@@ -48,13 +46,13 @@ class MergedCells:
             for at, (_, label) in labels.items():
                 cells[at] = label if cells[at] == "" else cells[at]
             if labels:
-                self._table.warn(_REPEATED)
+                self._warn(_REPEATED)
             first = _filled(cells)[:1]  # a number there, such as a year, names its row
             for at, last in self._last_row.get(number, {}).items():
                 if _cell(cells, at) == "":
                     continue
                 if is_number(cells[at]) and at not in first:
-                    self._table.warn(_ONCE)
+                    self._warn(_ONCE)
                 else:
                     labels[at] = last, cells[at]
             yield number, cells
@@ -64,7 +62,7 @@ class MergedCells:
         joined: Cell = ""
         for at in range(len(head) - 2):
             (number, upper), (below, lower) = head[at : at + 2]
-            is_chosen = self._table.choices.get("header_row") in (0, number)
+            is_chosen = self._header_row in (0, number)
             if not is_chosen and self._heads(number, upper, lower, head[at + 2][1]):
                 pairs = zip_longest(self._spread(number, upper), lower, fillvalue="")
                 names: Row = [name if top in ("", name) else f"{top} {name}".strip() for top, name in pairs]
@@ -76,7 +74,7 @@ class MergedCells:
             elif joined or len(_filled(upper)) > _TITLE_CELLS:
                 break
         if joined:
-            self._table.warn(f"The header's rows were joined, in names such as {quoted(joined)}.")
+            self._warn(f"The header's rows were joined, in names such as {quoted(joined)}.")
 
     def _widths(self, number: int, row: Row) -> list[tuple[int, int]]:
         """Where each filled cell that spans several columns starts, and how many it spans."""
@@ -96,7 +94,7 @@ class MergedCells:
     def _heads(self, number: int, upper: Row, lower: Row, after: Row) -> bool:
         """Whether `upper` groups the names in `lower`, and is neither a title nor the whole header."""
         widths, names = dict(self._widths(number, upper)), _filled(lower)
-        if widths and any(len(str(cell)) > _LONGEST_HEADING for cell in [*upper, *lower]):
+        if widths and any(len(str(cell)) > LONGEST_HEADING for cell in [*upper, *lower]):
             return False
         alone = [at for at in _filled(upper) if at not in widths]
         if not widths or not names or (len(_filled(upper)) == 1 and min(widths) <= names[0]):

@@ -2,14 +2,16 @@
 
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from wearer.inputs.datasets import Source
+from wearer.inputs.datasets.edition import Edition
 from wearer.inputs.datasets.findings import Warn
 
 Cell = str | int | float | None
 Row = Sequence[Cell]
+Numbered = tuple[int, Row]  # as a spreadsheet counts it
 
 MAX_COLUMNS = 2000  # SQLite's own limit
 BATCH_CELLS = 4000  # few enough to stay in the processor's cache
@@ -31,6 +33,7 @@ class Reading:
     warn: Warn
     reached: Callable[[float], None]  # the share of the file that has been read
     expected: str = ""  # a column's name. A first line with nothing else is the header of the only column
+    edition: Edition = field(default_factory=Edition)
 
     def open(self) -> BinaryIO:
         """The file, reporting progress as it is read."""

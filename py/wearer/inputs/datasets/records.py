@@ -147,12 +147,14 @@ def _table(part: str, items: Iterator[Any], reading: Reading, encoding: str) -> 
     first = list(islice(items, 1))
     items = chain(first, items)
     if _all_are(list, first):
-        table = Table(part, usual_mark=".", choices=choices, encoding=encoding)
+        table = Table(part, usual_mark=".", choices=choices, encoding=encoding, edition=reading.edition)
         rows = (item if isinstance(item, list) else [item] for item in items)
         cells = (["" if value is None else _cell(value) for value in row] for row in rows)
         grid.fill(table, cells, separated=False)
         return table
-    table = Table(part, usual_mark=".", keep_empty=True, choices=choices, encoding=encoding)
+    table = Table(
+        part, usual_mark=".", keep_empty=True, choices=choices, encoding=encoding, edition=reading.edition
+    )
     numbered = table.wanted(enumerate(items, 1))
     keys: dict[str, Any] = {}
     while batch := list(islice(numbered, max(MIN_BATCH_ROWS, BATCH_CELLS // max(20, len(keys))))):

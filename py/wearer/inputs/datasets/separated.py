@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from wearer.inputs.datasets import MAX_DATASET, grid
-from wearer.inputs.datasets.choices import for_part
+from wearer.inputs.datasets import MAX_DATASET
 from wearer.inputs.datasets.decoding import encoding_for
 from wearer.inputs.datasets.numbers import is_number
 from wearer.inputs.datasets.reader import Reading, Unreadable
+from wearer.inputs.datasets.sheet import Sheet
 from wearer.inputs.datasets.table import Table
 
 _SEPARATORS = "\t;|,"  # in a tie the comma loses, as it is the likeliest to be part of a value
@@ -42,13 +42,9 @@ def _read(reading: Reading, encoding: str, quotes: bool) -> list[Table]:
             skipinitialspace=True,
             strict=True,
         )
-        table = Table(
-            usual_mark="." if separator == "," else None,
-            choices=for_part(reading.source.reading, ""),
-            encoding=encoding,
-        )
+        sheet = Sheet(reading, encoding=encoding, usual_mark="." if separator == "," else None)
         try:
-            return [table] if grid.fill(table, rows, separated=True) else []
+            return sheet.tables(enumerate(rows, 1))
         except csv.Error:
             if separator == "\t" and quotes:  # databases write TSV with no quoting at all
                 reading.warn(f"Its quotes were kept as text: they do not pair up by line {rows.line_num:,}.")

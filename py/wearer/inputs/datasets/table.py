@@ -5,17 +5,18 @@ from array import array
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, TypeVar, cast
 
 from wearer.core.shapes.hermits import TableReading
 from wearer.core.text import listed
 from wearer.errors import quoted
-from wearer.inputs.datasets import totals
+from wearer.inputs.datasets import notations, totals
 from wearer.inputs.datasets.column import Column, Packed, unpack
 from wearer.inputs.datasets.database import MAX_STORED, column_names
+from wearer.inputs.datasets.edition import Edition
 from wearer.inputs.datasets.findings import Warn
-from wearer.inputs.datasets.reader import MAX_COLUMNS, Row, TooLarge, Unreadable, counted
+from wearer.inputs.datasets.reader import MAX_COLUMNS, Cell, Row, TooLarge, Unreadable, counted
 
 _FIGURE_COLUMNS = 12  # that are added up
 _ROWS_NAMED = 12
@@ -31,11 +32,14 @@ class Table:
         keep_empty: bool = False,
         choices: TableReading | None = None,
         encoding: str = "",
+        edition: Edition | None = None,
     ) -> None:
         self.part = part  # its name within the file, such as a sheet's
         self.choices: TableReading = choices or {}
         self.used: TableReading = {"leave_out": []}  # as chosen or guessed
         self.encoding = encoding
+        self.edition = edition or Edition()
+        self.elapsed: set[int] = set()  # the columns that a workbook formats as durations
         self.warn = Warn()  # these wait for the table's name
         self.columns: list[Column] = []
         self._usual_mark = usual_mark
@@ -45,6 +49,7 @@ class Table:
         self._numbers = array("i")  # of each row in its file
         self._labelled: set[int] = set()  # the positions of rows that are worded as totals
         self._stored: list[int] = []
+        self._durations: list[int] = []
 
     def add_column(self, name: str) -> None:
         if len(self.columns) == MAX_COLUMNS:
@@ -84,7 +89,8 @@ class Table:
     def settle(self, warn: Warn) -> list[tuple[str, str]]:
         """Gives the names and types of the columns that are stored."""
         self._name_columns(warn)
-        if any(map(self.choices.get, ("types", "decimal_mark", "date_order"))):
+        self._read_notations(warn)
+        if self._durations or any(map(self.choices.get, ("types", "decimal_mark", "date_order"))):
             self._observe_again(set())
         if "leave_out" in self.choices:
             self._report_chosen_rows(warn)
@@ -117,6 +123,53 @@ class Table:
         for at, name in zip(self._stored, names, strict=True):
             self.columns[at].name = name
 
+    def _read_notations(self, warn: Warn) -> None:
+        first = self._opened(self._batches[0]) if self._batches else []
+
+        def values(at: int, find: Callable[[Iterable[Cell]], list[str]]) -> list[str]:
+            """The first batch rules out most columns, without the others being opened."""
+            fits = any(map(notations.could_fit, unpack(first[at]))) or not any(unpack(first[at]))
+            return find(chain.from_iterable(self._cells(at))) if fits else []
+
+        lists: dict[int, list[str]] = {}
+        for at in self._stored if first else []:
+            column = self.columns[at]
+            wanted = self.choices.get("types", {}).get(column.name)
+            if column.has_words and wanted in (None, "number") and (times := values(at, notations.times)):
+                self._read_times(at, times, bool(wanted), replace(warn, column=column.name))
+            elif column.marks == {","} and not wanted and "decimal_mark" not in self.choices:
+                lists[at] = values(at, notations.choice_lists)
+        proven = any("," in each.shown_mark() and not lists.get(at) for at, each in enumerate(self.columns))
+        for at, found in lists.items():
+            if found and (not proven or found[0].count(",") > 1):
+                self._read_lists(at, found[0], replace(warn, column=self.columns[at].name))
+
+    def _read_times(self, at: int, times: list[str], is_chosen: bool, warn: Warn) -> None:
+        name, is_formatted = f"Column {quoted(warn.column, 60)}", at in self.elapsed
+        if not (is_formatted or is_chosen or notations.are_durations(warn.column, times)):
+            return
+        colons = {time.count(":") for time in times}
+        if len(colons) > 1 and not is_formatted:
+            warn(f"{name} has times with two parts and with three, so 5:30 could be hours or minutes.")
+        elif self.edition.revises():
+            self._durations.append(at)
+            doubt = " If they are minutes and seconds, the numbers are minutes." if colons == {1} else ""
+            hours = f"{quoted(times[0])} is {notations.in_hours(times[0]):g}"
+            warn(f"{name} holds durations, which were read as numbers of hours: {hours}.{doubt}")
+
+    def _read_lists(self, at: int, value: str, warn: Warn) -> None:
+        name = f"Column {quoted(warn.column, 60)}"
+        # Text that is not separated by commas is often from where they are the decimal mark.
+        if self.encoding and not self._usual_mark and value.count(",") == 1:
+            if any(str(cell).isdigit() for cells in self._cells(at) for cell in cells):
+                warn(
+                    f"{name}: {quoted(value)} was read as a decimal, and could list choices.",
+                    "merged_numbers",
+                )
+        elif self.edition.revises():
+            self.choices["types"] = {**self.choices.get("types", {}), warn.column: "text"}
+            warn(f"{name} stays text, because {quoted(value)} could be a list of choices.", "kept_as_text")
+
     def _note_used(self, key: str, values: set[Any]) -> None:
         if value := self.choices.get(key) or (len(values) == 1 and values.pop()):
             cast(dict[str, Any], self.used)[key] = value
@@ -130,6 +183,8 @@ class Table:
         start = 0
         for _ in range(len(self._batches)):
             batch = list(map(unpack, self._opened(self._batches.popleft())))
+            for at in self._durations:
+                batch[at] = list(map(notations.in_hours, batch[at]))
             kept = [at not in without for at in range(start, start + len(batch[0]))]
             start += len(kept)
             if any(kept):

@@ -5,13 +5,18 @@ import zipfile
 from typing import IO, Any
 from xml.parsers import expat
 
-from openpyxl.xml.constants import SHEET_MAIN_NS
+from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from wearer.inputs.datasets.allowance import Allowance
 from wearer.inputs.datasets.reader import TooLarge
 
 # openpyxl empties each record (a row, or a shared string) once it is read, and keeps every other element.
 ROW, SHARED_STRING = f"{SHEET_MAIN_NS} row", f"{SHEET_MAIN_NS} si"
+# Excel's "Strict Open XML" differs, as far as cells go, in these namespaces. They stand at a part's start.
+_STRICT = {
+    b"http://purl.oclc.org/ooxml/spreadsheetml/main": SHEET_MAIN_NS,
+    b"http://purl.oclc.org/ooxml/officeDocument/relationships": REL_NS,
+}
 _PASSING_COST, _KEPT_COST = 32, 250
 _MAX_KEPT = 1 << 20
 _MAX_RECORDS = 6 << 20
@@ -27,12 +32,13 @@ class Archive(zipfile.ZipFile):
         self.allowance = allowance
         self.record = ROW  # of the parts that are streamed from now on
         self.kept = 0
+        self.moved: dict[str, str] = {}  # parts that are not where openpyxl looks for them
 
     def open(self, name: Any, *_: Any, **__: Any) -> IO[bytes]:
         return io.BufferedReader(_Part(self, super().open(name), self.record))
 
     def read(self, name: Any, pwd: bytes | None = None) -> bytes:
-        with _Part(self, super().open(name), None) as part:
+        with _Part(self, super().open(self.moved.get(name, name)), None) as part:
             return part.readall()
 
 
@@ -52,7 +58,9 @@ class _Part(io.RawIOBase):
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._file.read(len(buffer))
+        data = self._file.read((len(buffer) + 1) // 2)  # the rest is room for longer names
+        for strict, usual in _STRICT.items():
+            data = data.replace(strict, usual.encode())
         if self._is_xml:
             self._since_element += len(data)
             try:

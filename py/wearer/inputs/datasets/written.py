@@ -8,6 +8,7 @@ from wearer.core.text import megabytes
 from wearer.inputs.datasets import MAX_DATASET, Source
 from wearer.inputs.datasets.choices import read_choices
 from wearer.inputs.datasets.database import identifier
+from wearer.inputs.datasets.edition import Edition
 from wearer.inputs.datasets.load import SQLITE, load, read_or_refuse, read_tables
 from wearer.inputs.datasets.reader import Reading, Row, TooLarge
 
@@ -33,7 +34,7 @@ def tables_as_written(source: Source, wanted: str, warn: Callable[[str], None]) 
             found.append(Written(table.part, *table.as_written(reading.warn)))
 
     choices = read_choices({"leave_out": [], **read_choices(source.reading)})
-    for finding in read_or_refuse(source._replace(reading=choices), read, lambda share: None):
+    for finding in read_or_refuse(source._replace(reading=choices), read, lambda share: None, Edition()):
         warn(finding.sentence())
     return found
 
