@@ -99,6 +99,12 @@ def test_a_chosen_header_makes_one_table_and_a_later_table_takes_its_own_choices
     assert tables(read(text, sheets={part: {"leave_out": [8]}})) == [SALES, "office,staff/south,9"]
 
 
+def test_a_choice_for_the_first_table_leaves_the_next_alone(read):
+    text = f"{SALES}///{STAFF}/Total,21"
+    part = read(text).tables[0]["part"]
+    assert part and tables(read(text, sheets={part: {"leave_out": []}})) == [SALES, STAFF]
+
+
 def test_declared_tables():
     def declare(sheet):
         sheet.add_table(Table(displayName="Sales", ref="A2:B6", totalsRowCount=1))

@@ -166,7 +166,7 @@ def read_tables(reading: Reading) -> list[Table]:
 
 def _store(tables: list[Table], stem: str, reading: Reading, database: Database) -> None:
     for at, table in enumerate(tables):
-        name = f"{stem}_{table.part}" if len(tables) > 1 and table.part else stem
+        name = f"{stem}_{table.part}" if len(tables) > 1 else stem
 
         def reached(share: float, at: int = at) -> None:
             reading.reached(_READING_SHARE + (1 - _READING_SHARE) * (at + share) / len(tables))

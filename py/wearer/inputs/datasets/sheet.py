@@ -71,9 +71,10 @@ class Sheet:
         return self._finished()
 
     def _next_part(self) -> str:
-        if not self._found:
-            return self.title
-        return f"{self.title}{'_' * bool(self.title)}{len(self._found) + 1}"
+        number = len(self._found) + 1
+        if not self.title:
+            return str(number)
+        return f"{self.title}_{number}" if self._found else self.title
 
     def _table(self, part: str) -> Table:
         if len(self._found) == _MAX_TABLES:
@@ -95,6 +96,8 @@ class Sheet:
         if len(self._found) > 1:
             where = f"Sheet {quoted(self.title)}" if self.title else "The file"
             self.warn(f"{where} was read as {len(self._found):,} tables.", "above_header")
+        elif self._found and not self.title:
+            self._found[0].part = ""
         for table in self._found:
             table.warn.take(self.warn)
         return self._found
