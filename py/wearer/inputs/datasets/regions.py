@@ -53,6 +53,7 @@ class _Stack:
     def __init__(self, rows: Iterator[Numbered], edition: Edition, warn: Warn) -> None:
         self._rows, self._edition, self._warn = rows, edition, warn
         self._waiting: list[Numbered] = []
+        self._has_doubted = False
 
     def __iter__(self) -> Iterator[Iterator[Numbered]]:
         while self._top_up():
@@ -117,7 +118,8 @@ class _Stack:
         apart = bool(titles) or ahead[0][0] > last + 2
         if wider or signs + reshaped + apart > 1:
             return self._edition.revises()
-        if signs:
+        if signs and not self._has_doubted:
+            self._has_doubted = True
             self._warn(
                 f"Row {ahead[at][0]:,} was read as data, and could be the header of another table. "
                 "If it is, leave two empty rows above it."

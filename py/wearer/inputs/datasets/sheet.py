@@ -95,7 +95,7 @@ class Sheet:
     def _finished(self) -> list[Table]:
         if len(self._found) > 1:
             where = f"Sheet {quoted(self.title)}" if self.title else "The file"
-            self.warn(f"{where} was read as {len(self._found):,} tables.", "above_header")
+            self.reading.warn(f"{where} was read as {len(self._found):,} tables.", "above_header")
         elif self._found and not self.title:
             self._found[0].part = ""
         for table in self._found:
