@@ -3,14 +3,17 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
+from math import inf
 
 from wearer.inputs.documents.pdf.phrases import WIDE_GAP, Phrase
 from wearer.inputs.documents.pdf.spelling import spelled
 
 Span = tuple[float, float]
 _FIGURE = re.compile(r"[^\w]*\d(?:[\W\d⁰¹²³⁴⁵⁶⁷⁸⁹ᵃ-ᶻ]|to|CR|DR|[eE](?=[-−+]))*")
+_LEADER = re.compile(r"(?<![. ])(?: ?\.){4,}+$")  # dots that lead the eye to the next cell
 _BEFORE_FIGURE = re.compile(r"[$£€¥<>≤≥•◦▪■]")
 _AFTER_FIGURE = re.compile(r"\([\d. ]+%?\)|±.*|[%*∗†‡)]+|CR|DR")
 
@@ -42,7 +45,8 @@ def cells_of(row: list[Phrase]) -> list[Cell]:
 
 
 def _cell(phrases: list[Phrase]) -> Cell:
-    return Cell(phrases, spelled(phrases), phrases[0].left, max(each.right for each in phrases))
+    text = spelled(phrases)
+    return Cell(phrases, _LEADER.sub("", text) or text, phrases[0].left, max(each.right for each in phrases))
 
 
 class Grid:
@@ -126,4 +130,18 @@ def _stacks(rows: list[list[Cell]]) -> list[Span]:
             spans[-1] = spans[-1][0], max(spans[-1][1], right)
         else:
             spans.append((left, right))
-    return spans
+    return [part for span in spans for part in _split(span, gaps)]
+
+
+def _split(span: Span, gaps: list[Span]) -> Iterator[Span]:
+    """Headings that overlap each other can chain two columns together, which a gap in several rows parts."""
+    left, (start, end), count = span[0], span, 0
+    inside = gaps[bisect_right(gaps, (span[0], inf)) : bisect_left(gaps, (span[1], -inf))]
+    for gap in [*(each for each in inside if each[1] < span[1]), (inf, inf)]:
+        if gap[0] >= end:
+            if count > 1:
+                yield left, start
+                left = end
+            end, count = inf, 0
+        start, end, count = gap[0], min(end, gap[1]), count + 1
+    yield left, span[1]

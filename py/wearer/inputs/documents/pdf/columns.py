@@ -1,5 +1,6 @@
 """Cuts a page into columns, in reading order. A title or table that spans them is a column of its own."""
 
+import re
 from bisect import bisect_left
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -12,7 +13,29 @@ def columns_of(phrases: list[Phrase]) -> list[list[Phrase]]:
     if is_leftward("".join(each.text() for each in phrases)):
         # In a mirror, its columns, indents and cells stand as those of any other page do.
         phrases = [replace(each, left=-each.right, right=-each.left, mirrored=True) for each in phrases]
-    return _cut(phrases, 3)
+    return [_with_notes_last(column) for column in _cut(phrases, 3)]
+
+
+def _with_notes_last(column: list[Phrase]) -> list[Phrase]:
+    """Moves the few words that stand in the margin beside prose, and were drawn apart from it, under it."""
+    prose = [each for each in column if each.is_prose()]
+    if len(prose) < max(8, 0.6 * len(column)):
+        return column
+    left, right = min(each.left for each in prose), max(each.right for each in prose)
+    notes = [
+        each
+        for row in rows_of(column)
+        for each in (row[0], row[-1])
+        if (each.right < left or right < each.left) and _has_prose(row)
+        if all(abs(each.order - other.order) != 1 for other in row)
+    ]
+    if len(notes) > len(prose) / 4:
+        return column
+    foot = max(each.y for each in column)
+    for n, note in enumerate(notes, 1):
+        drop = foot + 5 * n * prose[0].size - note.y
+        note.y, note.pieces = note.y + drop, [replace(each, y=each.y + drop) for each in note.pieces]
+    return column
 
 
 def _cut(phrases: list[Phrase], depth: int) -> list[list[Phrase]]:
@@ -33,7 +56,8 @@ def _cut(phrases: list[Phrase], depth: int) -> list[list[Phrase]]:
 
     columns: list[list[Phrase]] = [[]]
     for spanning, numbers in groupby(range(len(rows)), spans):
-        band = [rows[n] for n in numbers]
+        at = list(numbers)
+        band, around = [rows[n] for n in at], rows[max(0, at[0] - 2) : at[0]] + rows[at[-1] + 1 : at[-1] + 3]
         while band and columns[-1] and not spanning and _ends_paragraph(columns[-1][-1], band[0], gutter):
             columns[-1] += band.pop(0)
         inside = [phrase for row in band for phrase in row]
@@ -41,7 +65,11 @@ def _cut(phrases: list[Phrase], depth: int) -> list[list[Phrase]]:
             [each for each in inside if each.left < gutter],
             [each for each in inside if each.left >= gutter],
         )
-        if spanning or not all(sides) or (not by_rows and _is_table(band, gutter)) or not _has_prose(inside):
+        if spanning or not all(sides) or not _has_prose(inside):
+            columns[-1] += inside
+        elif (
+            _fits(band, around) or _is_labelled(band, gutter) or (not by_rows and _is_by_cells(band, gutter))
+        ):
             columns[-1] += inside
         else:
             columns += [*_cut(sides[0], depth - 1), *_cut(sides[1], depth - 1), []]
@@ -76,7 +104,29 @@ def _has_prose(phrases: list[Phrase]) -> bool:
     return any(each.is_prose() for each in phrases)
 
 
-def _is_table(band: list[list[Phrase]], gutter: float) -> bool:
+def _fits(band: list[list[Phrase]], around: list[list[Phrase]]) -> bool:
+    """Whether it keeps to the columns of a table's row just above or below it, and so is more of that table."""
+    return any(
+        all(
+            not (each.left < a.right and b.left < each.right)
+            for a, b in pairwise(row)
+            for line in band
+            for each in line
+        )
+        for row in around
+        if 3 < len(row) < 60 and min(abs(row[0].y - band[n][0].y) for n in (0, -1)) < 5 * row[0].size
+    )
+
+
+def _is_labelled(band: list[list[Phrase]], gutter: float) -> bool:
+    """Whether it is a table's long labels, each level with its figures, in whichever order they were drawn."""
+    level = [row for row in band if row[0].left < gutter <= row[-1].left and abs(row[0].y - row[-1].y) < 0.2]
+    figures = sum(not re.search(r"[^\W\d]{3}", row[-1].text()) for row in level)
+    sentences = sum(row[0].text()[0].islower() for row in level)
+    return figures > max(2, 0.6 * len(band)) and sentences < len(level) / 4
+
+
+def _is_by_cells(band: list[list[Phrase]], gutter: float) -> bool:
     """Whether it was drawn cell by cell: a few lines on the left, then those beside them, and so on down."""
     drawn = sorted((each for row in band for each in row), key=lambda each: each.order)
     runs = [list(run) for _, run in groupby(drawn, lambda each: each.left < gutter)]

@@ -63,7 +63,7 @@ def _gaps(row: list[Phrase]) -> list[tuple[float, float]]:
 def _is_row(
     row: list[Phrase], gaps: list[tuple[float, float]], near: list[list[tuple[float, float]]], full: bool
 ) -> bool:
-    if not gaps or (len(row) == 2 and LABEL.fullmatch(row[0].text()) and len(row[1].pieces) > 2):
+    if not gaps or (len(row) == 2 and _is_item(*row)):
         return False
     if len(row) < 4 and max(each.size for each in row) > 1.4 * min(each.size for each in row):
         return False  # such as a title and the small print beside it
@@ -83,6 +83,12 @@ def _is_row(
         and (len(gaps) > 2 or max(widths) > 1.2 * size)
         and not (stretched and len(gaps) > 1 and _wordy(row))
     )
+
+
+def _is_item(label: Phrase, rest: Phrase) -> bool:
+    """Of a list, or a numbered heading."""
+    marked = not label.text()[-1].isalnum() and bool(_LETTER.match(rest.text()))
+    return bool(LABEL.fullmatch(label.text())) and (marked or len(rest.pieces) > 2)
 
 
 def _wordy(row: list[Phrase]) -> bool:

@@ -106,5 +106,5 @@ def _is_short(above: Line, line: Line) -> bool:
 def _is_aside(block: Block, body: float) -> bool:
     """A footnote, table, caption or running head, which can stand in the middle of a sentence."""
     first = block[0]
-    stray = len(block) == 1 and first.indent > 4 * body
+    stray = len(block) == 1 and abs(first.indent) > 4 * body
     return first.is_row or first.size < 0.94 * body or stray or bool(CAPTION.match(first.text))

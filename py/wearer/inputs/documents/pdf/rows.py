@@ -22,27 +22,31 @@ class _Placed:
         return any(cell.is_figure() for place, cell in self.cells.items() if place)
 
 
+@dataclass
+class _Table:
+    grid: Grid
+    pitch: float  # the usual distance from one row down to the next, or 0 if nothing shows it
+    has_figures: bool
+
+
 def rows_in(lines: list[Line], cut: list[list[Cell]], grid: Grid) -> list[Row]:
     placed = [_Placed(line, _by_column(cells, grid)) for line, cells in zip(lines, cut, strict=True)]
-    pitch, figured = _pitch(placed, grid), any(each.has_figures() for each in placed)
+    table = _Table(grid, _pitch(placed), any(each.has_figures() for each in placed))
     rows: list[Row] = []
     for n, each in enumerate(placed):
-        # Under the headings of a table of words, a small letter may as well begin the first row.
-        trust_case = figured or len(rows) > 1 or len(each.cells) < len(placed[0].cells)
-        if not (n and _wraps(rows[-1], placed[n - 1], each, grid, pitch, trust_case)):
+        if not (n and _wraps(rows, placed[n - 1], each, table)):
             rows.append({})
         for place, cell in each.cells.items():
             rows[-1].setdefault(place, []).append(cell)
     return rows
 
 
-def _pitch(placed: list[_Placed], grid: Grid) -> float:
-    """The usual distance from one row down to the next, or 0 if nothing shows it."""
+def _pitch(placed: list[_Placed]) -> float:
     steps = [(b.line.y - a.line.y, a.cells, b.cells) for a, b in pairwise(placed)]
     if sure := sorted(step for step, above, below in steps if _figures_meet(above, below)):
         return sure[len(sure) // 4]
-    whole = sorted(step for step, above, below in steps if len(above) < len(below) == len(grid.spans))
-    return whole[len(whole) // 2] if whole else 0
+    likely = sorted(step for step, above, below in steps if len(above) < len(below) and 0 in below)
+    return likely[len(likely) // 2] if likely else 0
 
 
 def _by_column(cells: list[Cell], grid: Grid) -> dict[int, Cell]:
@@ -61,40 +65,47 @@ def _figures_meet(above: dict[int, Cell], below: dict[int, Cell]) -> bool:
     return any(above[n].is_figure() and below[n].is_figure() for n in above.keys() & below.keys())
 
 
-def _wraps(row: Row, above: _Placed, below: _Placed, grid: Grid, pitch: float, trust_case: bool) -> bool:
+def _wraps(rows: list[Row], above: _Placed, below: _Placed, table: _Table) -> bool:
+    """Whether `below` belongs to the last row, whose last line is `above`. In doubt it is a row of its own."""
+    row, spans = rows[-1], table.grid.spans
     shared = sorted(row.keys() & below.cells.keys())
-    pairs = [(row[n][-1], below.cells[n], grid.spans[n][1]) for n in shared]
+    pairs = [(row[n][-1], below.cells[n], spans[n][1]) for n in shared]
     step, size = below.line.y - above.line.y, below.line.size
     if any(a.is_figure() and b.is_figure() and not _OPEN_END.search(a.text) for a, b, _ in pairs):
         return False
-    if step < 0.85 * size:  # cells that are centred beside a wrapped one stand between its lines
+    # Cells that are centred beside a wrapped one stand between its lines.
+    if step < 0.95 * size and not above.cells.keys() & below.cells.keys():
         return True
-    if (
-        not pairs
-        or step > min(2.1 * size, 1.1 * (pitch or step))
-        or any(_differ(a, b, grid) for a, b, _ in pairs)
-    ):
+    if not pairs or step > min(2.1 * size, 1.1 * (table.pitch or step)):
+        return False
+    if any(_heads(a, b, below, table.grid) for a, b, _ in pairs):
         return False
     if below.has_figures():  # they stand beside the label's last line
         alone = not any(cells[0].is_figure() for place, cells in row.items() if place)
         return alone and len(row) < len(below.cells) and all(_runs_on(*each) for each in pairs)
-    if step < 0.88 * pitch and step < 1.4 * size:
+    partial = len(shared) < len(spans)
+    if step < min(0.88 * table.pitch, 1.4 * size) and (
+        table.has_figures or shared[0] or all(" " in a.text and _is_full(a, b, edge) for a, b, edge in pairs)
+    ):
         return True
-    if trust_case and _SMALL.match(pairs[0][1].text) and not row[shared[0]][0].text[0].islower():
+    # Under the headings of a table of words, a small letter may as well begin the first row.
+    small = _SMALL.match(pairs[0][1].text) and not row[shared[0]][0].text[0].islower()
+    if small and (table.has_figures or partial or len(rows) > 1):
         return True
-    if len(shared) == len(grid.spans) and not all(a.phrases[0].is_prose() for a, _, _ in pairs):
-        return all(b.text.startswith("(") for _, b, _ in pairs)
-    return all(_runs_on(*each) for each in pairs)
+    if partial or all(a.phrases[0].is_prose() for a, _, _ in pairs):
+        return all(_runs_on(*each) for each in pairs)
+    return all(b.text.startswith("(") for _, b, _ in pairs)
 
 
-def _differ(above: Cell, below: Cell, grid: Grid) -> bool:
+def _heads(above: Cell, below: Cell, line: _Placed, grid: Grid) -> bool:
     """Whether the upper is a heading over the lower: in other type, or across more columns."""
     upper, lower = grid.places(above.left, above.right), grid.places(below.left, below.right)
-    return (
-        above.phrases[0].pieces[-1].bold != below.phrases[0].pieces[0].bold
-        or (upper[0] > 0 and len(upper) > len(lower))
-        or (above.text.endswith(":") and not upper[0])
-    )
+    if above.phrases[0].pieces[-1].bold != below.phrases[0].pieces[0].bold:
+        return True
+    if not upper[0]:
+        return above.text.endswith(":")
+    several = sum(n in line.cells for n in upper) > 1
+    return several or (len(upper) > len(lower) and not _SMALL.match(below.text))
 
 
 def _is_full(above: Cell, below: Cell, edge: float) -> bool:

@@ -112,7 +112,8 @@ def _heads(line: Line, below: Line, rows: list[Line]) -> bool:
     left, right = min(row.phrases[0].left for row in rows), max(row.phrases[-1].right for row in rows)
     centred = abs(line.phrases[0].left + line.phrases[-1].right - left - right) < 2 * line.size
     inside = stub < line.phrases[0].left < right and not (centred and _crosses(line, below))
-    return close and short and inside and not CAPTION.match(line.text)
+    wrapped = below.text[0].islower() and line.text[0].isupper() and not _crosses(line, below)
+    return close and short and (inside or wrapped) and not CAPTION.match(line.text)
 
 
 def _trails(above: Line, line: Line, rows: list[Line]) -> bool:
