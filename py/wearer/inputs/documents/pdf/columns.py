@@ -121,9 +121,9 @@ def _fits(band: list[list[Phrase]], around: list[list[Phrase]]) -> bool:
 def _is_labelled(band: list[list[Phrase]], gutter: float) -> bool:
     """Whether it is a table's long labels, each level with its figures, in whichever order they were drawn."""
     level = [row for row in band if row[0].left < gutter <= row[-1].left and abs(row[0].y - row[-1].y) < 0.2]
-    figures = sum(not re.search(r"[^\W\d]{3}", row[-1].text()) for row in level)
-    sentences = sum(row[0].text()[0].islower() for row in level)
-    return figures > max(2, 0.6 * len(band)) and sentences < len(level) / 4
+    tabular = sum(len(row) > 3 or not re.search(r"[^\W\d]{3}", row[-1].text()) for row in level)
+    running = sum(any(each.is_prose() and each.text()[0].islower() for each in row) for row in level)
+    return tabular > max(2, 0.6 * len(band)) and running < len(level) / 4
 
 
 def _is_by_cells(band: list[list[Phrase]], gutter: float) -> bool:

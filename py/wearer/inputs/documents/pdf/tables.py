@@ -64,7 +64,7 @@ def _goes_on(earlier: Grid, grid: Grid, first: list[Cell]) -> bool:
 def _extents(lines: list[Line]) -> list[tuple[int, int]]:
     """Where each table starts and ends, with its headings, subheadings and wrapped lines."""
     runs: list[list[int]] = []
-    for n in (n for n, line in enumerate(lines) if line.is_row):
+    for n in (n for n in range(len(lines)) if _is_row(lines, n)):
         if runs and _same_table([lines[k] for k in runs[-1][-_NEAR:]], lines[runs[-1][-1] : n + 1]):
             runs[-1].append(n)
         else:
@@ -85,23 +85,35 @@ def _extents(lines: list[Line]) -> list[tuple[int, int]]:
     return extents
 
 
+def _is_row(lines: list[Line], n: int) -> bool:
+    """Headings may stand too close to show that they are a row, until a row some lines off has their gaps."""
+    if lines[n].is_row or len(gaps := _gaps(lines[n])) < 2:
+        return lines[n].is_row
+    return any(each.is_row and _shared(lines[n], each) == gaps for each in lines[max(0, n - 4) : n + 5])
+
+
 def _same_table(rows: list[Line], stretch: list[Line]) -> bool:
-    """`stretch` runs from the last of `rows` to the next line that has gaps."""
+    """`stretch` runs from the last of `rows` to the next row."""
     between, row = stretch[1:-1], stretch[-1]
     step = max((b.y - a.y) / max(a.size, b.size) for a, b in pairwise(stretch))
-    if step > 4 or any(CAPTION.match(line.text) for line in stretch[1:]):
+    if step > 6 or len(between) > 3 * _NEAR or any(CAPTION.match(line.text) for line in stretch[1:]):
         return False
-    crossing = [line for line in between if _crosses(line, rows[-1]) and _crosses(line, row)]
-    if len(crossing) > 1 or any(line.text.endswith(".") or line.size > 1.15 * row.size for line in crossing):
+    # One line across the columns may be a subheading. More are prose.
+    across = [
+        line for line in between if _is_long(line) or (_crosses(line, rows[-1]) and _crosses(line, row))
+    ]
+    if len(across) > 1 or any(line.text.endswith(".") or line.size > 1.15 * row.size for line in across):
         return False
     if not between and (step < 2 or (step < 2.6 and len(rows) == 1 and _shared(row, rows[0]))):
         return True
-    # After a break, the columns must be the same ones.
-    return len(between) < 3 * _NEAR and any(
-        len(_shared(row, other)) >= 0.75 * max(len(_gaps(row)), len(_gaps(other)))
-        or (step < 2.5 and not crossing and not _crosses(row, other) and not _crosses(other, row))
-        for other in rows
-    )
+    # After a break, the columns must be the same ones, and the wider the break, the more must show it.
+    for other in rows:
+        shared, apart = len(_shared(row, other)), not (_crosses(row, other) or _crosses(other, row))
+        if step <= 4 and shared >= 0.75 * max(len(_gaps(row)), len(_gaps(other))):
+            return True
+        if apart and not across and shared >= (0 if step < 2.5 else 2 if step <= 4 else 3):
+            return True
+    return False
 
 
 def _heads(line: Line, below: Line, rows: list[Line]) -> bool:
@@ -122,9 +134,13 @@ def _trails(above: Line, line: Line, rows: list[Line]) -> bool:
     inner = line.phrases[0].left > rows[-1].phrases[0].right
     tight = line.y - above.y < 0.88 * (rows[-1].y - rows[0].y) / (len(rows) - 1)
     begun = line.text[0].islower() or line.text[0] == "("
-    return (
-        close and (inner or begun or tight) and not _crosses(line, rows[-1]) and not CAPTION.match(line.text)
-    )
+    fits = not (_crosses(line, rows[-1]) or _is_long(line) or CAPTION.match(line.text))
+    return close and fits and (inner or begun or tight)
+
+
+def _is_long(line: Line) -> bool:
+    """Whether it is longer than a cell's line is likely to be."""
+    return line.phrases[0].right - line.phrases[0].left > 30 * line.size
 
 
 def _gaps(line: Line) -> list[tuple[float, float]]:
