@@ -13,6 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.documents import as_pdf
 from support.pdf_page import one_page, shown
 
+ROW = ["3 May", "Card payment", "120.00", "", "880.00"]
 PROSE = "The crabs were faster, t(28) = 2.20, p = .036, than the rest of the animals in the pool. " * 8
 
 
@@ -26,6 +27,7 @@ CASES: dict[str, tuple[Callable[[int], bytes], int]] = {
     "paragraphs": (lambda count: as_pdf([PROSE] * count), 60),
     "words on a page": (words, 500),
     "ruled words": (lambda count: words(count, "\n{x} {y} 9 0.5 re\nf\n"), 500),
+    "rows of a table": (lambda count: as_pdf([("table", [ROW] * 40)] * (count // 40), columns=1), 200),
     "overprints": (lambda count: one_page(shown("crab") * count), 500),
     "backgrounds": (lambda count: one_page(f"1 g 0 0 612 792 re f 0 g {shown('crab')}" * count), 100),
     "lines of a chart": (lambda count: one_page(shown("crab") + "\n1 1 m 2 9 l S" * count), 50_000),

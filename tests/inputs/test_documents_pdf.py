@@ -1,14 +1,13 @@
-import io
 import random
 
 import pypdf
 import pytest
-from pypdf import PdfWriter, _encryption
+from pypdf import _encryption
 from pypdf.annotations import FreeText
 from pypdf.generic import ArrayObject, DecodedStreamObject, NameObject, NumberObject
 
 from support.documents import as_pdf, as_text, refusal, text_from
-from support.pdfs import PICTURE, SIGNS, Pdf, Typesetter, width
+from support.pdfs import PICTURE, SIGNS, Pdf, Typesetter, changed, width
 from wearer import read_document
 from wearer.inputs.documents.pdf import aes
 from wearer.inputs.documents.pdf.hyphens import Hyphens
@@ -33,13 +32,6 @@ def lines(*texts, pdf=None, y=700):
 
 def read(pdf):
     return text_from(pdf.finish(), "a.pdf")
-
-
-def changed(data, change):
-    writer, written = PdfWriter(clone_from=io.BytesIO(data)), io.BytesIO()
-    change(writer)
-    writer.write(written)
-    return written.getvalue()
 
 
 @pytest.mark.parametrize("columns", [1, 2, 3])

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from support.documents import as_text, text_from
-from support.pdfs import Pdf, width
+from support.pdfs import Pdf, changed, width
 from wearer.inputs.documents.pdf.scripts import in_reading_order
 
 LINE = "the crabs were weighed at dawn and then put back"
@@ -207,3 +207,50 @@ def test_right_to_left_columns_and_cells_begin_at_the_right():
 @pytest.mark.parametrize("line", ["蟹は夜明けに量られてから元の場所に戻された" * 2, "ปูถูกชั่งตอนรุ่งเช้า" * 2])
 def test_a_script_without_spaces_gains_none_at_the_end_of_a_line(line):
     assert read(drawn([[line], [line], [line[:9]]], [54], step=12)) == line * 2 + line[:9]
+
+
+def test_a_ligature_keeps_the_order_of_its_letters():
+    data = drawn([["م@س"]], [54]).finish()
+    ligature = "لا".encode("utf-16-be").hex().encode()
+
+    def renamed(writer):
+        names = writer.pages[0]["/Resources"]["/Font"]["/Text"]["/ToUnicode"]
+        names.set_data(names.get_data().replace(b"<0040>", b"<%s>" % ligature))
+
+    assert text_from(changed(data, renamed), "a.pdf") == "سلام"
+
+
+def test_an_english_line_on_a_hebrew_page_is_read_from_the_left():
+    assert in_reading_order("It said םולש in red.", on_leftward_page=True) == "It said שלום in red."
+    assert in_reading_order("Open Office תא", on_leftward_page=True) == "את Open Office"
+
+
+@pytest.mark.parametrize("justified", [True, False])
+def test_narrow_columns_of_prose_are_no_table(justified):
+    pdf, words = Pdf().page(), f"{LINE} ".split() * 18
+    for n in range(60):
+        line = words[3 * n : 3 * n + 3]
+        space = (90 - width("".join(line))) / 2 if justified else None
+        pdf.write(54 + 104 * (n // 15), 700 - 12 * (n % 15), " ".join(line), space=space)
+    assert read(pdf).split() == words
+
+
+def test_a_column_of_counts_and_one_of_means_that_share_no_row():
+    rows = [["Female", "20 (10.0)", "", ".41"], ["Age", "", "61.2 (9.1)", ".02"]]
+    pdf = drawn([["Trait", "Crabs that were fed", "p"]], [54, 165, 300])
+    assert read(drawn(rows, [54, 150, 220, 300], pdf, y=686)) == table(
+        ["Trait", "Crabs that were fed", "", "p"], *rows
+    )
+
+
+def test_long_labels_keep_their_figures_in_a_table_that_was_drawn_column_by_column():
+    rows, pdf = [[f"Crabs that were weighed on day {n}", f"{n}.50"] for n in range(5)], Pdf().page()
+    for x, column in zip((54, 260), zip(*rows, strict=True), strict=True):
+        drawn([[cell] for cell in column], [x], pdf)
+    assert read(pdf) == table(*rows)
+
+
+def test_a_note_in_the_margin_makes_no_table_of_prose():
+    pdf = drawn([["Crab"], ["studies"]], [560], step=12)
+    drawn([[f"{LINE} and {LINE}"]] * 12, [54], pdf, step=12)
+    assert read(pdf).split("\n\n") == [" ".join([f"{LINE} and {LINE}"] * 12), "Crab", "studies"]

@@ -1,8 +1,10 @@
 """Writes PDFs: from drawing instructions, and by setting text in columns."""
 
+import io
 import re
 import zlib
 
+from pypdf import PdfWriter
 from pypdf._codecs.core_font_metrics import CORE_FONT_METRICS
 
 WIDTHS = CORE_FONT_METRICS["Times-Roman"].character_widths
@@ -23,6 +25,13 @@ PICTURE = "q 612 0 0 792 0 0 cm /Picture Do Q"
 
 def width(text, size=SIZE):
     return sum(WIDTHS.get(RAISED.get(c, c), 560) * (0.7 if c in RAISED else 1) for c in text) * size / 1000
+
+
+def changed(data, change):
+    writer, written = PdfWriter(clone_from=io.BytesIO(data)), io.BytesIO()
+    change(writer)
+    writer.write(written)
+    return written.getvalue()
 
 
 class Pdf:

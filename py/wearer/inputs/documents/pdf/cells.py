@@ -53,7 +53,9 @@ class Grid:
     """A table's columns."""
 
     def __init__(self, rows: list[list[Cell]]) -> None:
-        self.spans = _stacks(rows)
+        # A column of counts and one of means may share no row, and only a heading over both.
+        figures = _stacks([row for row in rows if any(map(Cell.is_figure, row[1:]))], [])
+        self.spans = _stacks(rows, [(a[1], b[0]) for a, b in pairwise(figures)])
         self._join(rows)
 
     def places(self, left: float, right: float) -> range:
@@ -118,9 +120,10 @@ class Grid:
         )
 
 
-def _stacks(rows: list[list[Cell]]) -> list[Span]:
-    """Where cells overlap one another, leaving out each that reaches across a gap in another row."""
-    gaps = sorted((a.right, b.left) for row in rows for a, b in pairwise(row) if a.right < b.left)
+def _stacks(rows: list[list[Cell]], known: list[Span]) -> list[Span]:
+    """Where cells overlap one another, but for each that reaches across a gap, known or in another row."""
+    own = [(a.right, b.left) for row in rows for a, b in pairwise(row)]
+    gaps = sorted((start, end) for start, end in own + known if start < end)
     soonest_end = [*accumulate((end for _, end in reversed(gaps)), min)][::-1]
     spans: list[Span] = []
     for left, right in sorted((cell.left, cell.right) for row in rows for cell in row):

@@ -65,10 +65,15 @@ def _cut(phrases: list[Phrase], depth: int) -> list[list[Phrase]]:
             [each for each in inside if each.left < gutter],
             [each for each in inside if each.left >= gutter],
         )
-        if spanning or not all(sides) or not _has_prose(inside):
-            columns[-1] += inside
-        elif (
-            _fits(band, around) or _is_labelled(band, gutter) or (not by_rows and _is_by_cells(band, gutter))
+        if (
+            spanning
+            or not all(sides)
+            or not _has_prose(inside)
+            or (
+                _fits(band, around)
+                or _is_labelled(band, gutter)
+                or (not by_rows and _is_by_cells(band, gutter))
+            )
         ):
             columns[-1] += inside
         else:
@@ -105,7 +110,7 @@ def _has_prose(phrases: list[Phrase]) -> bool:
 
 
 def _fits(band: list[list[Phrase]], around: list[list[Phrase]]) -> bool:
-    """Whether it keeps to the columns of a table's row just above or below it, and so is more of that table."""
+    """Whether it keeps to the columns of a table's row just above or below, and so is more of that table."""
     return any(
         all(
             not (each.left < a.right and b.left < each.right)
@@ -119,7 +124,7 @@ def _fits(band: list[list[Phrase]], around: list[list[Phrase]]) -> bool:
 
 
 def _is_labelled(band: list[list[Phrase]], gutter: float) -> bool:
-    """Whether it is a table's long labels, each level with its figures, in whichever order they were drawn."""
+    """Whether it is a table's long labels, each level with its figures, however they were drawn."""
     level = [row for row in band if row[0].left < gutter <= row[-1].left and abs(row[0].y - row[-1].y) < 0.2]
     tabular = sum(len(row) > 3 or not re.search(r"[^\W\d]{3}", row[-1].text()) for row in level)
     running = sum(any(each.is_prose() and each.text()[0].islower() for each in row) for row in level)

@@ -18,6 +18,7 @@ from wearer.inputs.documents.pdf.fonts import UNKNOWN, Font, entries, entry
 from wearer.inputs.documents.pdf.geometry import IDENTITY, Box, Matrix, moved, times
 from wearer.inputs.documents.pdf.layers import Layers
 from wearer.inputs.documents.pdf.paint import Brush, Painter
+from wearer.inputs.documents.pdf.scripts import as_it_stands
 from wearer.inputs.documents.reader import TooLarge, require_short
 
 _MAX_UNPACKED, _MAX_INSTRUCTIONS = 200 << 20, 20 << 20  # bytes, with and without lines and curves
@@ -102,11 +103,12 @@ def _pieces(glyphs: list[Glyph]) -> list[Piece]:
         elif each.struck:
             gone = replace(gone or each, right=each.right)
         elif last and not each.starts and -0.2 * size < gap < 0.1 * size:
-            last.text += each.text
+            last.text += as_it_stands(each.text)
             last.right = each.right
         else:
             left, gone = (gone or each).left, None
-            pieces.append(Piece(each.text, left, each.right, each.y, size, each.bold, each.direction))
+            text = as_it_stands(each.text)
+            pieces.append(Piece(text, left, each.right, each.y, size, each.bold, each.direction))
     return pieces
 
 

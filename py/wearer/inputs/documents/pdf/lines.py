@@ -44,16 +44,24 @@ def lines_of(column: list[Phrase]) -> list[Line]:
         wide = ends[n] - row[0].left > 20 * size
         # A justified passage, such as an abstract, may be narrower than its column.
         justified = wide and any(abs(ends[k] - ends[n]) < 0.03 * size for k in near)
-        spare = 0 if justified else max(right, left + 12 * size) - ends[n]
+        spare = 0 if justified else max(right, left + 12 * size * (not row[0].runs)) - ends[n]
         is_row = _is_row(row, gaps[n], [gaps[k] for k in near], spare < 0.3 * size)
-        word = next((a for a, b in pairwise(pieces) if b.left - a.right > 0.12 * size), pieces[-1])
         bold = all(piece.bold for piece in pieces)
         text = spelled(row)
-        first_word = size if UNSPACED.match(text) else word.right - pieces[0].left
-        if row[0].mirrored:
-            first_word = row[0].pieces[-1].right - row[0].pieces[-1].left
+        first_word = _first_word(row, size)
         lines.append(Line(text, y, size, bold, row[0].left - left, is_row, spare, first_word, row))
     return lines
+
+
+def _first_word(row: list[Phrase], size: float) -> float:
+    """Its width."""
+    pieces = row[0].pieces
+    if row[0].mirrored:
+        return pieces[-1].right - pieces[-1].left
+    if UNSPACED.match(pieces[0].text):  # Chinese and Japanese break anywhere, and Thai between unmarked words
+        return size if pieces[0].text > "\u3000" else 5 * size
+    last = next((a for a, b in pairwise(pieces) if b.left - a.right > 0.12 * size), pieces[-1])
+    return last.right - pieces[0].left
 
 
 def _gaps(row: list[Phrase]) -> list[tuple[float, float]]:
@@ -88,7 +96,7 @@ def _is_row(
 def _is_item(label: Phrase, rest: Phrase) -> bool:
     """Of a list, or a numbered heading."""
     marked = not label.text()[-1].isalnum() and bool(_LETTER.match(rest.text()))
-    return bool(LABEL.fullmatch(label.text())) and (marked or len(rest.pieces) > 2)
+    return bool(LABEL.fullmatch(label.text().replace(" ", ""))) and (marked or len(rest.pieces) > 2)
 
 
 def _wordy(row: list[Phrase]) -> bool:

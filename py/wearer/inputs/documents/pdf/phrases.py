@@ -17,11 +17,12 @@ class Phrase:
     y: float
     size: float
     order: int  # of drawing
+    runs: bool = False  # it is a line of running text, however short
     mirrored: bool = False  # its left and right are measured from the right, and its pieces' are not
 
     def is_prose(self) -> bool:
         wordy = len(self.pieces) >= 3 or bool(UNSPACED.search(self.pieces[0].text))
-        return self.right - self.left > 10 * self.size and wordy
+        return self.runs or (self.right - self.left > 10 * self.size and wordy)
 
     def text(self) -> str:
         return " ".join(piece.text for piece in self.pieces)

@@ -66,7 +66,7 @@ def _figures_meet(above: dict[int, Cell], below: dict[int, Cell]) -> bool:
 
 
 def _wraps(rows: list[Row], above: _Placed, below: _Placed, table: _Table) -> bool:
-    """Whether `below` belongs to the last row, whose last line is `above`. In doubt it is a row of its own."""
+    """Whether `below` belongs to the last row, whose last line is `above`. In doubt it does not."""
     row, spans = rows[-1], table.grid.spans
     shared = sorted(row.keys() & below.cells.keys())
     pairs = [(row[n][-1], below.cells[n], spans[n][1]) for n in shared]

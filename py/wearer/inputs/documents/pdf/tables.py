@@ -100,12 +100,14 @@ def _same_table(rows: list[Line], stretch: list[Line]) -> bool:
         return False
     # One line across the columns may be a subheading. More are prose.
     across = [
-        line for line in between if _is_long(line) or (_crosses(line, rows[-1]) and _crosses(line, row))
+        line for line in between if _is_long(line, row) or (_crosses(line, rows[-1]) and _crosses(line, row))
     ]
     if len(across) > 1 or any(line.text.endswith(".") or line.size > 1.15 * row.size for line in across):
         return False
-    if not between and (step < 2 or (step < 2.6 and len(rows) == 1 and _shared(row, rows[0]))):
+    if not between and step < 2:
         return True
+    if len(rows) == 1 and len(between) < 3 and step < 2.6 and not across and _shared(row, rows[0]):
+        return True  # a heading over several columns reaches across their gaps
     # After a break, the columns must be the same ones, and the wider the break, the more must show it.
     for other in rows:
         shared, apart = len(_shared(row, other)), not (_crosses(row, other) or _crosses(other, row))
@@ -124,7 +126,8 @@ def _heads(line: Line, below: Line, rows: list[Line]) -> bool:
     left, right = min(row.phrases[0].left for row in rows), max(row.phrases[-1].right for row in rows)
     centred = abs(line.phrases[0].left + line.phrases[-1].right - left - right) < 2 * line.size
     inside = stub < line.phrases[0].left < right and not (centred and _crosses(line, below))
-    wrapped = below.text[0].islower() and line.text[0].isupper() and not _crosses(line, below)
+    runs_on = below.text[0].islower() and line.text[0].isupper()
+    wrapped = (runs_on or below.y - line.y < 0.95 * line.size) and not _crosses(line, below)
     return close and short and (inside or wrapped) and not CAPTION.match(line.text)
 
 
@@ -134,13 +137,15 @@ def _trails(above: Line, line: Line, rows: list[Line]) -> bool:
     inner = line.phrases[0].left > rows[-1].phrases[0].right
     tight = line.y - above.y < 0.88 * (rows[-1].y - rows[0].y) / (len(rows) - 1)
     begun = line.text[0].islower() or line.text[0] == "("
-    fits = not (_crosses(line, rows[-1]) or _is_long(line) or CAPTION.match(line.text))
+    fits = not (_crosses(line, rows[-1]) or _is_long(line, rows[-1]) or CAPTION.match(line.text))
     return close and fits and (inner or begun or tight)
 
 
-def _is_long(line: Line) -> bool:
-    """Whether it is longer than a cell's line is likely to be."""
-    return line.phrases[0].right - line.phrases[0].left > 30 * line.size
+def _is_long(line: Line, row: Line) -> bool:
+    """Whether it is too long for a cell, unless that is a description in the midst of a wide table."""
+    first = line.phrases[0]
+    amid = len(row.phrases) > 2 and first.left > row.phrases[0].right
+    return first.right - first.left > 30 * line.size and not amid
 
 
 def _gaps(line: Line) -> list[tuple[float, float]]:

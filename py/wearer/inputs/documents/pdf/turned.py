@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from wearer.inputs.documents.pdf.drawing import Page, Piece
 from wearer.inputs.documents.pdf.initials import with_initials_joined
+from wearer.inputs.documents.pdf.narrow import with_narrow_prose
 from wearer.inputs.documents.pdf.phrases import Phrase, phrases_of, rows_of
 from wearer.inputs.documents.pdf.spelling import spelled
 
 
 def directions_of(page: Page) -> list[list[Phrase]]:
     """The phrases that run each way, the commonest first."""
-    found = [phrases_of(with_initials_joined(pieces)) for pieces in page.directions()]
+    found = [with_narrow_prose(phrases_of(with_initials_joined(each))) for each in page.directions()]
     # A small table may have more words in its headings than in its cells.
     for table in sorted(found[:4], key=lambda each: each[0].pieces[0].direction):
         for other in found[:4]:
