@@ -72,7 +72,7 @@ def _extents(lines: list[Line]) -> list[tuple[int, int]]:
     extents: list[tuple[int, int]] = []
     for run, limit in zip(runs, [*(run[0] for run in runs[1:]), len(lines)], strict=False):
         start, end = run[0], run[-1] + 1
-        first, last = [lines[n] for n in run[:_NEAR]], [lines[n] for n in run[-_NEAR:]]
+        first, last = lines[start : min(end, start + _NEAR)], [lines[n] for n in run[-_NEAR:]]
         while (
             run[1:]
             and start > (extents[-1][1] if extents else 0)
