@@ -110,6 +110,8 @@ def library_files(libraries: Iterable[str]) -> Iterator[tuple[str, bytes]]:
     """The installed libraries' sources, data and licences, without what was compiled for this machine."""
     for library in libraries:
         for file in sorted(metadata.files(library) or []):
+            if ".." in file.parts:  # a command, which names this machine's Python
+                continue
             if file.suffix in (".py", ".bin") or file.name.startswith(("LICEN", "AUTHORS")):
                 yield file.as_posix(), file.read_binary()
 
