@@ -254,3 +254,16 @@ def test_a_note_in_the_margin_makes_no_table_of_prose():
     pdf = drawn([["Crab"], ["studies"]], [560], step=12)
     drawn([[f"{LINE} and {LINE}"]] * 12, [54], pdf, step=12)
     assert read(pdf).split("\n\n") == [" ".join([f"{LINE} and {LINE}"] * 12), "Crab", "studies"]
+
+
+def test_pages_that_all_say_one_thing_are_all_read():
+    pdf = Pdf()
+    for _ in range(3):
+        pdf.page().write(54, 760, "Admit one crab.")
+    assert read(pdf).count("Admit one crab.") == 3
+
+
+def test_a_displayed_equation_is_no_table():
+    pdf = drawn([["a + b", "c"]], [130, 200])
+    drawn([["y =", "+", "(1)"]], [100, 175, 400], pdf, y=693)
+    assert "|" not in read(drawn([["2", "d - e"]], [137, 195], pdf, y=686))

@@ -17,6 +17,9 @@ def drop_running_heads(pages: Sequence[Page]) -> list[str]:
     """Gives those that were more than a page number and stood where the text could, as they may be text."""
     rows = [(page, row) for page in pages for row in _outer_rows(page) if not CAPTION.match(row[0].text())]
     found, doubtful = [(page, row, _keys(page, row)) for page, row in rows], []
+    outer = sum(len(phrase.pieces) for _, row in rows for phrase in row)
+    # Pages that hold nothing else, such as tickets, hold their text there. A scan holds only a stamp.
+    bare = outer == sum(len(page.pieces) for page in pages)
     counts = Counter(key for _, _, keys in found for key in keys)
     for page, row, keys in found:
         repeats = max(counts[key] for key in keys)
@@ -25,12 +28,8 @@ def drop_running_heads(pages: Sequence[Page]) -> list[str]:
         )
         is_number = bool(_PAGE_NUMBER.fullmatch(_text(row)))
         # A letterhead says whose statement this is, and at the very start it interrupts nothing.
-        if (
-            page is pages[0]
-            and _is_at_top(page, row)
-            and not is_number
-            and counts[_height(row), _text(row)] > 1
-        ):
+        letterhead = page is pages[0] and _is_at_top(page, row) and counts[_height(row), _text(row)] > 1
+        if (bare or letterhead) and not is_number and page.pictured < 0.5:
             continue
         if bool(outside) + (repeats > 1) + is_number > 1 or repeats >= max(3, len(pages) / 3):
             _drop(page, row)

@@ -1,5 +1,7 @@
 """Finds the tables among a column's lines, and writes each as Word's and HTML's are written."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,6 +13,7 @@ from wearer.inputs.documents.pdf.rows import rows_in
 from wearer.inputs.documents.reader import require_short
 
 _NEAR = 8  # lines
+_RELATION = re.compile("(?<![nN] )(?<![nN])=|[∈⊆∑∫⋃→↦⇒⇔]")
 
 
 class Tables:
@@ -34,7 +37,7 @@ class Tables:
         grid = Grid(cut)
         if may_go_on and self._grid and _goes_on(self._grid, grid, cut[0]):
             grid = self._grid
-        elif len(lines) < 2 or len(grid.spans) < 2:  # such as an equation and its number
+        elif len(lines) < 2 or len(grid.spans) < 2 or _is_equation(cut):
             return "\n".join("  ".join(cell.text for cell in cells) for cells in cut)
         self._grid = grid
         self._size += len(lines) * len(grid.spans)
@@ -59,6 +62,17 @@ def _goes_on(earlier: Grid, grid: Grid, first: list[Cell]) -> bool:
             for span, each in zip(grid.spans, places, strict=True)
         )
     )
+
+
+def _is_equation(cut: list[list[Cell]]) -> bool:
+    """Its parts stand one above another too, but few of them line up at an edge or in the middle."""
+    cells = [cell for row in cut for cell in row]
+    edges = [
+        [*enumerate(map(round, (cell.left, cell.right, (cell.left + cell.right) / 2)))] for cell in cells
+    ]
+    counts = Counter(edge for each in edges for edge in each)
+    lined_up = sum(any(counts[edge] > 1 for edge in each) for each in edges)
+    return lined_up < 0.6 * len(cells) and any(_RELATION.search(cell.text) for cell in cells)
 
 
 def _extents(lines: list[Line]) -> list[tuple[int, int]]:
