@@ -79,8 +79,8 @@ def test_a_column_that_is_empty_on_a_later_page_keeps_its_place(headings):
 def test_a_letterhead_on_every_page_is_read_once():
     pdf = Pdf()
     for word in ("one", "two", "three"):
-        pdf.page().write(54, 760, "Account 12345678").write(54, 600, f"Page {word} is here.")
-    assert read(pdf).split("\n\n")[:2] == ["Account 12345678", "Page one is here."]
+        drawn([[f"Page {word} is here."]] * 5, pdf=pdf.page().write(54, 760, "Account 12345678"))
+    assert read(pdf).startswith("Account 12345678\n\nPage one is here.")
     assert read(pdf).count("Account") == 1
 
 
@@ -267,3 +267,26 @@ def test_a_displayed_equation_is_no_table():
     pdf = drawn([["a + b", "c"]], [130, 200])
     drawn([["y =", "+", "(1)"]], [100, 175, 400], pdf, y=693)
     assert "|" not in read(drawn([["2", "d - e"]], [137, 195], pdf, y=686))
+
+
+@pytest.mark.parametrize("page", [0, 90, 180, 270])
+def test_a_ruling_line_parts_cells_that_stand_as_close_as_words(page):
+    rows, pdf = [["38", "Tea", "5.00"], ["150", "Jam", "7.00"], ["7", "Rye bread", "2.00"]], Pdf().page()
+
+    def draw():
+        drawn(rows, [-28.5, 31.5, 120], pdf, y=0).pages[-1].append("30 12 m 30 -32 l S")
+
+    assert read(turned(pdf, page, 300, 400, draw)) == table(*rows)
+
+
+def test_a_description_that_runs_up_to_its_amount():
+    rows = [
+        ["3 May", "Tea", "5.00", "9.00"],
+        ["4 May", "Cheque 141", "2640.00", "8.00"],
+        ["5 May", "Jam", "7.00", "1.00"],
+    ]
+    assert read(drawn(rows, [54, 110, -192, -260])) == table(*rows)
+
+
+def test_a_squeezed_line_keeps_its_spaces():
+    assert read(Pdf().page().write(54, 700, LINE, space=1.05)) == LINE

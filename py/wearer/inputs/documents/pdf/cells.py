@@ -72,20 +72,19 @@ class Grid:
 
     def parted(self, cell: Cell) -> list[Cell]:
         """Cells may stand so close that only the other rows show them to be several."""
-        if len(self.places(cell.left, cell.right)) < 2 or cell.phrases[0].mirrored:
+        places = self.places(cell.left, cell.right)
+        if len(places) < 2 or cell.phrases[0].mirrored:
             return [cell]
         pieces = [piece for phrase in cell.phrases for piece in phrase.pieces]
-        space = min(
-            (b.left - a.right for a, b in pairwise(pieces) if b.left - a.right > 0.12 * b.size), default=0
-        )
+        gaps = [(b.left - a.right) / b.size for a, b in pairwise(pieces)]
+        space = min((gap for gap in gaps if gap > 0.12), default=0)
+        wide = 0.12 if cell.is_figure() else 0.4 if len(pieces) == len(places) else max(0.4, 1.3 * space)
         groups = [[pieces[0]]]
-        for a, b in pairwise(pieces):
-            gap = b.left - a.right
-            wide = gap > 0.4 * b.size and (
-                gap > 1.3 * space or len(pieces) == len(self.places(cell.left, cell.right))
-            )
-            apart = self.places(a.left, a.right)[-1] < self.places(b.left, b.right)[0]
-            if apart and (wide or (cell.is_figure() and gap > 0.12 * b.size)):
+        for gap, (a, b) in zip(gaps, pairwise(pieces), strict=True):
+            place = self.places(b.left, b.right)[0]
+            # A description may run up to an amount, or under it.
+            amount = _FIGURE.fullmatch(b.text) and abs(b.right - self.spans[place][1]) < 0.1 * b.size
+            if (gap > wide and self.places(a.left, a.right)[-1] < place) or (amount and place > places[0]):
                 groups.append([])
             groups[-1].append(b)
         return [

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from wearer.inputs.documents.characters import lowered, raised
 from wearer.inputs.documents.pdf.drawing import Piece
@@ -29,6 +29,7 @@ def spelled(phrases: Sequence[Phrase]) -> str:
             return 0
         return 1 if y - piece.y > 0.2 * size else -1 if piece.y - y > 0.08 * size else 0
 
+    space = _least_space(pieces, size)
     text, end = "", pieces[0].left
     for height, group in groupby(pieces, level):
         part = ""
@@ -42,10 +43,17 @@ def spelled(phrases: Sequence[Phrase]) -> str:
                 part, letters = part[:-1], unicodedata.normalize("NFC", accented) + letters[1:]
             # Justifying spreads the letters of a script that has no spaces.
             spread = UNSPACED.match(letters) and UNSPACED.match(part[-1:])
-            part += " " * (gap > (0.24 if spread else 0.12)) + letters
+            part += " " * (gap > (0.24 if spread else space)) + letters
             end = max(end, piece.right)
         text += raised(part) if height > 0 else lowered(part, text) if height else part
     return in_reading_order(text, mirrored)
+
+
+def _least_space(pieces: list[Piece], size: float) -> float:
+    """Justifying may squeeze a line's spaces until they are no wider than a gap inside a word elsewhere."""
+    gaps = sorted(gap for a, b in pairwise(pieces) if (gap := (b.left - a.right) / size) > 0.05)
+    words = len(gaps) > 3 and sum(len(piece.text) for piece in pieces) > 3 * len(pieces)
+    return 0.07 if words and gaps[len(gaps) // 2] < 0.15 else 0.12
 
 
 def main_type(pieces: list[Piece]) -> tuple[float, float]:

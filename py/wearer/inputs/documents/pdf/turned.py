@@ -9,11 +9,15 @@ from wearer.inputs.documents.pdf.initials import with_initials_joined
 from wearer.inputs.documents.pdf.narrow import with_narrow_prose
 from wearer.inputs.documents.pdf.phrases import Phrase, phrases_of, rows_of
 from wearer.inputs.documents.pdf.spelling import spelled
+from wearer.inputs.documents.pdf.walls import Walls
 
 
 def directions_of(page: Page) -> list[list[Phrase]]:
     """The phrases that run each way, the commonest first."""
-    found = [with_narrow_prose(phrases_of(with_initials_joined(each))) for each in page.directions()]
+    found = []
+    for pieces in page.directions():
+        phrases = phrases_of(with_initials_joined(pieces))
+        found.append(with_narrow_prose(Walls(page.rules, pieces[0].direction).parted(phrases)))
     # A small table may have more words in its headings than in its cells.
     for table in sorted(found[:4], key=lambda each: each[0].pieces[0].direction):
         for other in found[:4]:
