@@ -74,7 +74,7 @@ def test_a_forgery_with_a_sound_chain_fails_at_the_first_difference(proof, verif
 def test_files_that_are_no_proof(proof, verify):
     text = json.dumps(proof)
     assert "cut off" in verify(text[:-40])["reason"]
-    assert "newer wearer" in verify({**proof, "format": 3})["reason"]
+    assert "newer wearer" in verify({**proof, "format": 4})["reason"]
     assert "not a proof" in verify("[]")["reason"]
     assert "repeated" in verify(text.replace('"stdout":', '"stdout": "shown", "stdout":'))["reason"]
 

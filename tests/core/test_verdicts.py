@@ -43,7 +43,7 @@ def test_replies_that_a_person_wrote_are_named(proof, said):
 def test_only_what_speaks_against_a_proof_is_not_verified(proof, said, publisher):
     assert said(proof, "--hash", "0" * 64)[1].startswith("Not verified.")
     assert wearer.verify({**proof, "fingerprint": "0" * 64}).unchecked is None
-    assert wearer.verify({**proof, "format": 3}).unchecked == "newer_wearer"
+    assert wearer.verify({**proof, "format": 4}).unchecked == "newer_wearer"
     assert wearer.verify(proof, budget={"memory_mb": 100}).unchecked == "memory"
     proof["start"]["args"] = ["spin"]
     code, words = said(rechained(proof), "--seconds", "0.2")

@@ -111,12 +111,12 @@ def batch_tasks(pick):
         ]
     )
     Path(name).write_bytes(content)
-    return keyed(in_table(Path(name), "task", {}, lambda message: None), [])
+    return keyed(in_table(Path(name), "task", {}, lambda message: None, None), [])
 
 
 def batch_results(pick):
     """A file that is refused stays as it was."""
-    tasks, path = keyed(in_list("ab", "task"), []), Path("out.jsonl")
+    tasks, path = keyed(in_list("ab", "task", None), []), Path("out.jsonl")
     mark = {"id": "b", "shell": "s", "terms": "t", "attempt": 1, "finished": True}
     marks = [{**mark, "row": row, "key": task.key} for row, task in enumerate(tasks, 1)]
     lines = [json.dumps({"status": "done", "warnings": [], "model": None, "batch": mark}) for mark in marks]
