@@ -8,6 +8,7 @@
 # invocation = "Give your question, in English, as the first argument."
 # example_task = "Can a hermit read my files or steal my API key?"
 # recording_note = "The passages and links were found in this site's docs by the hermit's own code."
+# keywords = ["help", "manual", "documentation", "FAQ", "getting started"]
 # capabilities = ["infer"]
 # budget = { infer_calls = 4 }
 # data = ["sections.json"]

@@ -13,6 +13,7 @@
 #
 # The 40 participants (22 women, 18 men) slept or stayed awake. Sleepers recalled more, t(38) = 2.43, \
 # p = .02, and answered faster, t(38) = 1.71, p = .04. Only 9 of 40 (32%) guessed the aim of the study."""
+# keywords = ["check", "stats", "errors", "mistakes", "manuscript", "article", "thesis", "peer review"]
 # capabilities = ["infer", "http_get"]
 # allowed_domains = ["www.ebi.ac.uk"]
 # follow_ups = false

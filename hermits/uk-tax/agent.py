@@ -8,6 +8,7 @@
 # Ireland. It files nothing, and is not advice."""
 # invocation = """Give the year's figures in pounds, and it calls no model. Or give P60s and dividend \
 # vouchers, attach a bank export as data, and confirm what the model reads. The samples are invented."""
+# keywords = ["tax return", "HMRC", "self-employed", "national insurance", "owe", "dividends"]
 # capabilities = ["infer", "query"]
 # example_dataset = "sample-bank.csv"
 # follow_ups = false

@@ -24,7 +24,7 @@ from wearer.packing.source import source_text
 
 MAIN = "agent.py"
 _TEXTS = ("id", "version", "world", "skill", "interface", "invocation", "example_task", "publisher", *LINKS)
-_LISTS = ("capabilities", "allowed_domains", "data", "modules")
+_LISTS = ("capabilities", "allowed_domains", "data", "modules", "keywords")
 _FLAGS = ("follow_ups", "asks")
 _TABLES = ("inputs", "example_inputs")
 _KNOWN = (*_TEXTS, *_LISTS, *_FLAGS, *_TABLES, "required_secrets", "buffer_bytes", "budget")
