@@ -290,3 +290,11 @@ def test_a_description_that_runs_up_to_its_amount():
 
 def test_a_squeezed_line_keeps_its_spaces():
     assert read(Pdf().page().write(54, 700, LINE, space=1.05)) == LINE
+
+
+def test_a_turned_heading_of_two_lines_is_one_cell():
+    rows = [["East", "12", "40"], ["West", "15", "33"]]
+    pdf = drawn(rows, [54, 150, 190])
+    for x, crop in ((152, "Wheat"), (192, "Rye")):
+        turned(pdf, 90, x, 712, lambda crop=crop: drawn([[f"{crop}\nSown"]], [1], pdf, y=0))
+    assert read(pdf) == table(["", "Wheat Sown", "Rye Sown"], *rows)

@@ -2,7 +2,9 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from wearer.inputs.documents.pdf.drawing import Page, Piece
 from wearer.inputs.documents.pdf.initials import with_initials_joined
@@ -39,7 +41,7 @@ def _take_headings(table: list[Phrase], turned: list[Phrase]) -> None:
         n = bisect_left(heights, upright.y + 0.4 * upright.size)
         if n < len(rows) and heights[n] - upright.y < 8 * upright.size:
             above.setdefault(n, []).append((phrase, upright))
-    taken = set()
+    taken: set[int] = set()
     for n, headings in above.items():
         foot, size = max(each.y for _, each in headings), headings[0][1].size
         cells = [cell for row in rows[n : n + 3] for cell in row]
@@ -47,12 +49,34 @@ def _take_headings(table: list[Phrase], turned: list[Phrase]) -> None:
         headings = [pair for pair in headings if left - size < pair[1].left < right + 4 * size]
         if len(headings) < 2 or heights[n] - foot > 3.5 * size or any(c.is_prose() for c in rows[n][1:]):
             continue
-        for phrase, upright in headings:
+        taken.update(id(phrase) for phrase, _ in headings)
+        for heading in _unwrapped([upright for _, upright in headings], cells, angle):
             # They share a row, though they may be centred in it or hang from its top.
-            upright.y = upright.pieces[0].y = foot
-            table.append(upright)
-            taken.add(id(phrase))
+            heading.y = heading.pieces[0].y = foot
+            table.append(heading)
     turned[:] = [each for each in turned if id(each) not in taken]
+
+
+def _unwrapped(lines: list[Phrase], cells: list[Phrase], angle: int) -> Iterator[Phrase]:
+    """Turned lines that stand side by side over the same cell are one heading."""
+    middles = sorted((cell.left + cell.right) / 2 for cell in cells)
+
+    def under(line: Phrase) -> float:
+        n = bisect_left(middles, line.left)
+        return min(middles[max(0, n - 1) : n + 1], key=lambda middle: abs(middle - line.left))
+
+    lines = sorted(lines, key=lambda each: each.left)
+    groups = [[lines[0]]]
+    for a, b in pairwise(lines):
+        if b.left - a.left > 1.4 * b.size or under(b) - under(a) > 0.6 * b.size:
+            groups.append([])
+        groups[-1].append(b)
+    for group in groups:
+        text = " ".join(each.text() for each in (group if angle < 180 else group[::-1]))
+        left, right = group[0].left, group[-1].right
+        yield replace(
+            group[0], pieces=[replace(group[0].pieces[0], text=text, right=right)], left=left, right=right
+        )
 
 
 def _upright(phrase: Phrase, angle: int, direction: int) -> Phrase:
