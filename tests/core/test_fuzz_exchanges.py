@@ -132,7 +132,11 @@ def streams(pick):
 
     brain = read_brain({"kind": kind.kind, "url": "model.test", "model": "m", "key": "sk-fuzzed-0451"})
     ports = Ports(None, Streaming(), lambda event: None, None, lambda seconds: None, None)
-    return Infer(brain, Card("c", "", ()), Journal.starting({}), ports).answer(json.dumps(asking(pick))).reply
+    return (
+        Infer(brain, Card("c", "", ()), Journal.starting({"card": {}}), ports)
+        .answer(json.dumps(asking(pick)))
+        .reply
+    )
 
 
 def turn_replies(pick):

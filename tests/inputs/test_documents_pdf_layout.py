@@ -209,6 +209,11 @@ def test_a_script_without_spaces_gains_none_at_the_end_of_a_line(line):
     assert read(drawn([[line], [line], [line[:9]]], [54], step=12)) == line * 2 + line[:9]
 
 
+def test_a_latin_word_on_the_next_line_stays_a_word():
+    line = "蟹は夜明けに量られてから元の場所に戻された" * 2
+    assert read(drawn([[line], [line], ["ANLI"]], [54], step=12)) == f"{line}{line} ANLI"
+
+
 def test_a_ligature_keeps_the_order_of_its_letters():
     data = drawn([["م@س"]], [54]).finish()
     ligature = "لا".encode("utf-16-be").hex().encode()

@@ -44,7 +44,7 @@ class Hyphens:
         parts = []
         for above, line in pairwise(lines):
             halves = _halves(above, line)
-            if UNSPACED.match(above[-1]) or UNSPACED.match(line) or _is_broken_address(above, line):
+            if _needs_no_space(above[-1] + line[0]) or _is_broken_address(above, line):
                 parts.append(above)
             elif halves and re.match(r"(?:and|or|to)\s", line) and "".join(halves) not in self._words:
                 parts.append(f"{above} ")  # pre- and post-test
@@ -73,6 +73,11 @@ class Hyphens:
         )
         listed = before in _FIRST or (after in _SECOND and before not in _FRAGMENTS and len(before) > 2)
         return both_words or listed or len(before) == 1 or not self._breaks_words
+
+
+def _needs_no_space(ends: str) -> bool:
+    """A word in Latin letters stays apart from a script without spaces. A figure does not."""
+    return bool(UNSPACED.search(ends)) and not re.search("[A-Za-z]", ends)
 
 
 def _is_broken_address(above: str, line: str) -> bool:

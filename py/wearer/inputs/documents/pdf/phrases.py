@@ -30,12 +30,7 @@ class Phrase:
 
 def phrases_of(pieces: Iterable[Piece]) -> list[Phrase]:
     phrases: list[Phrase] = []
-    seen = set()
     for piece in pieces:
-        place = piece.text, round(piece.left), round(piece.y)
-        if place in seen:  # drawn twice, to look bold
-            continue
-        seen.add(place)
         last = phrases[-1] if phrases else None
         size = max(piece.size, last.size) if last else 0
         if (
