@@ -22,7 +22,7 @@ validation:
 nav:
   - index.md
   - Use: [wearing.md, brains.md, documents.md, forms.md, datasets.md, notes.md, roster.md, payments.md, companion.md, paper-audit.md, guide.md, security.md]
-  - Write: [publishing.md, frameworks.md, workshop.md, hermit-module.md, packing.md]
+  - Write: [publishing.md, frameworks.md, workshop.md, hermit-module.md, packing.md, evidence.md]
   - Embed: [embedding.md, docs-tools.md]
   - Automate: [batches.md, agents.md, mcp.md, python.md, api.md]
   - Reference: [glossary.md, cli.md, errors.md, models.md, formats.md, browsers.md, performance.md, starting.md, runtime.md, architecture.md]
