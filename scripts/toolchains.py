@@ -120,6 +120,12 @@ def xvfb() -> Path:
     return _obtain("xvfb", lambda: _first("Xvfb"), lambda: _apt("xvfb"), advice)
 
 
+def ssh_keygen() -> Path:
+    """Return OpenSSH's key tool, which our signatures are checked against."""
+    advice = "Install OpenSSH's client. On Debian: apt-get install openssh-client"
+    return _obtain("ssh-keygen", lambda: _first("ssh-keygen"), lambda: _apt("openssh-client"), advice)
+
+
 def wasi_cc() -> Command:
     """Return the start of a command that compiles and links C for WASI."""
     packages = ("clang", "lld", "wasi-libc", "libclang-rt-dev-wasm32")

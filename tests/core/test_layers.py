@@ -23,7 +23,19 @@ def test_only_the_adapters_import_an_engine_or_a_network_library():
 
 # A module imports from its own layer and those above it in this list, and never in a circle.
 PYTHON_LAYERS = [
-    {"errors", "nesting", "text", "urls", "shapes", "ports", "fetch", "file_types", "core", "inputs"},
+    {
+        "errors",
+        "nesting",
+        "text",
+        "urls",
+        "shapes",
+        "ports",
+        "fetch",
+        "file_types",
+        "signatures",
+        "core",
+        "inputs",
+    },
     {"cards", "shells", "encoding"},
     {"policy"},
     {"wasi", "imports", "models", "datasets", "packing"},
