@@ -18,6 +18,7 @@ class Code(StrEnum):
     BAD_DATASET = auto()
     BAD_DEPENDENCY = auto()
     BAD_DOCUMENT = auto()
+    BAD_EVALUATION = auto()
     BAD_FILE = auto()
     BAD_GRANT = auto()
     BAD_INPUT = auto()

@@ -40,6 +40,7 @@ PYTHON_LAYERS = [
     {"policy"},
     {"wasi", "imports", "models", "datasets", "packing"},
     {"runs", "steps", "documents", "notes"},
+    {"evaluations"},
     {"browser", "native"},
     {"batches"},
     {"api", "cli", "mcp", "site", "companion", "docs", "__main__", "__init__"},

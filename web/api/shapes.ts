@@ -10,6 +10,7 @@ export type Code =
   | "bad_dataset"
   | "bad_dependency"
   | "bad_document"
+  | "bad_evaluation"
   | "bad_file"
   | "bad_grant"
   | "bad_input"

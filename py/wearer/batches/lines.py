@@ -1,19 +1,17 @@
 """What a line of the results says of its task."""
 
 import json
-import re
-from collections.abc import Iterable
 
 from wearer.batches.identity import identity_of_run
 from wearer.batches.tasks import Task
 from wearer.core.ports import Json
+from wearer.core.runs.answerers import model_of
 from wearer.core.shapes.records import NOT_GRANTED, Proof
 from wearer.errors import Refused, quoted
 from wearer.native.store.history import Store, StoredRun
 
 FIELDS = ("status", "exit_code", "stdout", "stderr", "error", "warnings", "model", "run", "batch")
 _HANDED_BACK: Json = {"data": None, "files": {}, "question": None}
-_ADDRESS = re.compile(r" at https?://\S+$")
 _UNCHECKED = "Its run is not in this history, so its model, warnings, grants and readings are not known."
 
 
@@ -50,15 +48,6 @@ def new_line(task: Task, result: Json, mark: Json) -> Json:
 
 def written(line: Json) -> bytes:
     return json.dumps(line, default=str).encode() + b"\n"
-
-
-def model_named(brains: Iterable[str]) -> str | None:
-    """From their names in receipts. A run that went on with another model has both."""
-    return ", ".join(dict.fromkeys(_ADDRESS.sub("", name) for name in brains)) or None
-
-
-def model_of(proof: Proof) -> str | None:
-    return model_named(step["by"] for step in proof["steps"] if step["import"] == "infer")
 
 
 def denials(proof: Proof) -> list[str]:

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from wearer.batches.identity import as_read
-from wearer.batches.lines import denials, model_named, model_of, stored_run
+from wearer.batches.lines import denials, stored_run
 from wearer.batches.pace import PacedTransport
 from wearer.core.cards.card import Card
 from wearer.core.ports import Json, Transport
+from wearer.core.runs.answerers import model_named, model_of
 from wearer.core.runs.proof import read_proof
 from wearer.core.runs.request import Request, Task
 from wearer.core.runs.run import not_begun
