@@ -40,7 +40,10 @@ def test_runs_are_listed_shown_exported_and_deleted(cli):
     assert [row["id"] for row in json.loads(cli("runs", "--json"))] == [second["run"], run]
     assert run in cli("runs") and "\x1b" not in cli("runs")
     assert cli("runs", "show", run) == "echo a\n"
-    assert json.loads(cli("runs", "--json", "show", run)) == first
+    assert json.loads(cli("runs", "--json", "show", run)) == {
+        **first,
+        "steps": wearer.export_run(run)["steps"],
+    }
     cli("runs", "export", run, "a.run.json")
     assert Path("a.run.json").read_text() == cli("runs", "export", run)
     assert cli("verify", run) == cli("verify", "a.run.json")

@@ -1,5 +1,6 @@
 """The docs page is on another site than the wearer, and sends no CORS headers."""
 
+import hashlib
 import re
 import shutil
 
@@ -181,6 +182,16 @@ def test_a_pin_refuses_any_other_shell(page, docs, pin, words):
     widget = try_it(page)
     expect(widget.get_by_role("alert").filter(has_text=words)).to_be_visible()
     expect(widget.get_by_role("button", name="Wear it")).to_have_count(0)
+
+
+def test_a_pin_to_an_earlier_shell_that_the_site_keeps_runs_that_shell(page, docs, model):
+    pin = hashlib.sha256((ROOT / "hermits/hello/earlier/1.0.0.wasm").read_bytes()).hexdigest()
+    docs(f'<hermit-wear card="hello" hash="{pin}" task="Hi"></hermit-wear>')
+    model.script("From the earlier one.")
+    widget = try_it(page)
+    widget.get_by_role("button", name="Wear it").press("Enter")
+    expect(output(widget)).to_have_text("From the earlier one.")
+    expect(widget.get_by_text(pin[:12]).first).to_be_attached()
 
 
 @pytest.mark.parametrize(

@@ -1733,6 +1733,8 @@ export interface Notes {
   rows?: number;
   truncated?: boolean;
   warning?: string;
+  /** The fingerprint of the earlier run that this reply was taken from. */
+  reused_from?: string;
   payment?: Paying;
   /** The payment in a sentence, or why none was made. */
   receipt?: string;

@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from wearer.api.answers import Answers, Approve, Ask, Brain, require_function
 from wearer.api.options import Grants, checked_signal, data_files, listed, request_from
 from wearer.api.results import Result, Verdict
+from wearer.core.runs.proof import read_proof
 from wearer.core.runs.request import picked, read_args
 from wearer.core.runs.resumption import nothing_held
 from wearer.core.runs.run import not_begun
@@ -24,7 +26,7 @@ from wearer.native.documents import DocumentFile, TaskFiles, read_inputs, read_t
 from wearer.native.resolve.names import CardName, File, read_name
 from wearer.native.session import Session
 from wearer.native.store.history import Store
-from wearer.native.store.keeper import Keeper
+from wearer.native.store.keeper import Keeper, with_private_notes
 from wearer.native.store.notebook import bundled, named_notes
 from wearer.native.store.records import Record, RunName, read_record
 
@@ -55,6 +57,7 @@ def wear(
     hash: str | None = None,
     resume: RunName | None = None,
     rewind: Rewind | None = None,
+    replies_from: RunName | None = None,
     accept: bool | Step = False,
     keep: bool = True,
     on_event: Listener | None = None,
@@ -92,6 +95,10 @@ def wear(
                 rewind=rewind,
                 accept=_held(record) if accept is True else accept or None,
             )
+            if replies_from is not None:
+                earlier = read_record(replies_from, store)
+                journal = with_private_notes(read_proof(earlier.proof)[1], earlier.stored, store)
+                request = replace(request, replies_from=journal)
             # A rewind makes a new run.
             stored = record.stored if record and rewind is None else None
             keeper = Keeper(store, caller.listener, stored.id if stored else None) if keep else None

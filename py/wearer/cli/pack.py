@@ -21,6 +21,10 @@ def perform(options: argparse.Namespace) -> int:
     imports = ", ".join(card["required_capabilities"]) or "only WASI"
     print(inert(f"Wrote {options.out}: card.json, {card['url']} ({megabytes(len(packed.shell))})."))
     print(f"The card pins {card['content_hash']}, which imports {imports}.")
+    if earlier := len(list(options.out.glob("earlier/*.wasm"))):
+        print(
+            inert(f"Earlier shells, kept for their proofs and pins in {options.out / 'earlier'}: {earlier}.")
+        )
     if packed.dependencies:
         print(f"It holds {', '.join(packed.dependencies)}.")
     if not card.get("skill"):

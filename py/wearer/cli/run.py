@@ -24,9 +24,11 @@ from wearer.cli.text import FILE_HELP, document_file
 from wearer.cli.turns import show_turn
 from wearer.core.runs.export import exportable
 from wearer.core.runs.proof import read_proof
+from wearer.core.runs.reuse import reused
 from wearer.core.shapes.events import WearEvent
 from wearer.core.shapes.options import EndpointJson
 from wearer.core.shapes.records import NOT_GRANTED, Proof, Step
+from wearer.core.text import listed
 from wearer.errors import Code, Refused, WearerError, WrongCall, quoted
 from wearer.models.endpoint import NoBrain
 from wearer.native.store.proof_files import require_writable, save_proof
@@ -65,6 +67,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--resume", metavar="FILE|RUN", help="go on from this proof, or this stored run")
     parser.add_argument(
+        "--replies-from", metavar="FILE|RUN", help="reuse that run's replies while the requests are the same"
+    )
+    parser.add_argument(
         "--accept", action="store_true", help="with --resume RUN, take the unfinished reply that it holds"
     )
     parser.add_argument("--no-keep", action="store_true", help="leave the run out of the history")
@@ -93,6 +98,8 @@ def perform(options: argparse.Namespace) -> int:
                 raise
             result, printed = Result.of(not_begun(error)), True
         say_warnings(result)
+        if options.replies_from and result.proof:
+            _say_what_was_reused(result.proof["steps"])
         if result.error:
             say(f"wearer: {result.status}: {result.error.message}")
         if _failed_with_no_task(result):
@@ -117,6 +124,13 @@ def perform(options: argparse.Namespace) -> int:
 def say_warnings(result: "Result") -> None:
     for warning in result.warnings:
         say(f"wearer: warning: {warning}")
+
+
+def _say_what_was_reused(steps: list[Step]) -> None:
+    old = set(reused(steps))
+    new = [step["n"] for step in steps if step["n"] not in old]
+    afresh = f" Asked afresh: step{'s' * (len(new) > 1)} {listed(new)}." if new else ""
+    say(f"wearer: Replies reused: {len(old)} of {len(steps)}.{afresh}")
 
 
 def _failed_with_no_task(result: "Result") -> bool:
@@ -163,7 +177,8 @@ def _given(options: argparse.Namespace) -> dict[str, Any]:
         )
     task = {"task_file": list(map(document_file, options.task_file)) or None, "args": options.args}
     task |= {"inputs": inputs} if (inputs := given_inputs(options)) else {}
-    naming = {name: getattr(options, name) for name in ("card", "index", "shell", "hash", "resume", "follow")}
+    names = ("card", "index", "shell", "hash", "resume", "follow", "replies_from")
+    naming = {name: getattr(options, name) for name in names}
     allowed = {**granted(options), "pay": spending_limit(options)}
     return {**naming, **task, "notes": options.note, "accept": options.accept, **allowed}
 
@@ -218,7 +233,8 @@ def record(path: Path, proof: Proof, succeeded: bool) -> None:
 
 def _report(step: Step, verbose: bool) -> None:
     if verbose:
-        say(f"wearer: step {step['n']}, {step['import']}, answered by {step['by']} in {step['ms']} ms")
+        when = "in an earlier run" if reused([step]) else f"in {step['ms']} ms"
+        say(f"wearer: step {step['n']}, {step['import']}, answered by {step['by']} {when}")
     if step["allowed"] == NOT_GRANTED and step["import"] == "query":
         say("wearer: The hermit looked for data, and none is attached. To give it some, pass --data FILE.")
     elif step["allowed"] == NOT_GRANTED:

@@ -4,6 +4,7 @@ import argparse
 import json
 from datetime import datetime
 from pathlib import Path
+from typing import cast
 
 import wearer
 from wearer.cli import notes
@@ -11,8 +12,10 @@ from wearer.cli.run import record, say_warnings
 from wearer.cli.saved_files import add_out_dir_argument, deliver
 from wearer.cli.terminal import inert, say, write_output
 from wearer.core.imports.questions import asked_in
+from wearer.core.runs.journal import public_notes
 from wearer.core.runs.proof import read_proof
-from wearer.core.shapes.records import Bundle
+from wearer.core.runs.reuse import reused
+from wearer.core.shapes.records import Bundle, Step
 from wearer.core.steps.prompts import marked
 from wearer.errors import WrongCall, quoted
 from wearer.native.store.proof_files import proof_text
@@ -25,17 +28,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--evidence", action="store_true", help="export with the earlier runs that it rests on"
     )
+    parser.add_argument("--step", metavar="N", type=int, help="show that step whole, in place of the run")
     add_out_dir_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the list, or the run shown, as JSON")
 
 
 def perform(options: argparse.Namespace) -> int:
     misplaced = (options.file or options.evidence) and options.action != "export"
-    misplaced = misplaced or (options.out_dir and options.action != "show")
+    misplaced = misplaced or ((options.out_dir or options.step is not None) and options.action != "show")
     if (options.run is None) != (options.action == "list") or misplaced:
         raise WrongCall(
-            "Use `wearer runs`, alone or with `show RUN [--out-dir DIR]`, `export RUN [FILE] [--evidence]` "
-            "or `delete RUN`."
+            "Use `wearer runs`, alone or with `show RUN [--step N] [--out-dir DIR]`, "
+            "`export RUN [FILE] [--evidence]` or `delete RUN`."
         )
     if options.action == "delete":
         if resting := wearer.delete_run(options.run):
@@ -52,8 +56,11 @@ def perform(options: argparse.Namespace) -> int:
     result = wearer.open_run(options.run)
     assert result.proof
     if options.action == "show":
+        steps = [{**step, "notes": public_notes(step["notes"])} for step in result.proof["steps"]]
+        if options.step is not None:
+            return _show_step(cast(list[Step], steps), options.step, options.json)
         status = 0 if options.json else _show(result)
-        return status if deliver(result, options) else 1
+        return status if deliver(result, options, {"steps": steps}) else 1
     proof = _with_evidence(options.run) if options.evidence else wearer.export_run(options.run)
     if options.file:
         record(options.file, proof, result.status == "done")
@@ -83,6 +90,18 @@ def _line(run: "wearer.RunSummary") -> str:
     return inert(f"{run.id}  {started:%Y-%m-%d %H:%M}  {run.status:<10}  steps: {run.steps:<3}  {about}\n")
 
 
+def _show_step(steps: list[Step], n: int, as_json: bool) -> int:
+    if not 1 <= n <= len(steps):
+        advice = f"Name one from 1 to {len(steps)}." if steps else "It made no call."
+        raise WrongCall(f"This run has no step {n}. {advice}")
+    step = steps[n - 1]
+    if as_json:
+        return _print(json.dumps(step) + "\n")
+    by = quoted(step["by"]) + (", in an earlier run" if reused([step]) else "")
+    request, reply = marked(step["request"]), marked(step["reply"])
+    return _print(f"Step {n}, {step['import']}. The request:\n{request}\nThe reply, by {by}:\n{reply}\n")
+
+
 def _show(result: "wearer.Result") -> int:
     assert result.proof
     say(f"{result.run}: {quoted(result.proof['start']['card']['id'])}, {result.status}")
@@ -91,7 +110,10 @@ def _show(result: "wearer.Result") -> int:
         say(f"  {what} run {given['fingerprint'][:12]}")
     for step in result.proof["steps"]:
         request = asked_in(step["request"])[0] if step["import"] == "ask" else step["request"]
-        say(f"  {step['n']}. {step['import']} {quoted(request, 60)} gave {quoted(step['reply'], 60)}")
+        gave = "reused" if reused([step]) else "gave"
+        say(f"  {step['n']}. {step['import']} {quoted(request, 60)} {gave} {quoted(step['reply'], 60)}")
+    if result.proof["steps"]:
+        say(f"  To read a step whole: wearer runs show {result.run} --step N")
     if result.error:
         say(result.error.message)
     if result.held:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wearer.cli.terminal import say, write_output
+from wearer.core.ports import Json
 from wearer.core.text import listed
 from wearer.errors import Refused, quoted
 from wearer.native.saved_files import write_files
@@ -20,8 +21,8 @@ def add_out_dir_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def deliver(result: "Result", options: argparse.Namespace) -> bool:
-    """Writes its files, and with --json prints it. False if either failed."""
+def deliver(result: "Result", options: argparse.Namespace, more: Json | None = None) -> bool:
+    """Writes its files, and with --json prints it, with `more`. False if either failed."""
     paths: dict[str, Path] = {}
     if options.out_dir:
         try:
@@ -36,7 +37,7 @@ def deliver(result: "Result", options: argparse.Namespace) -> bool:
     is_saved = not options.out_dir or len(paths) == len(result.files)
     if not options.json:
         return is_saved
-    described = result.to_json()
+    described = result.to_json() | (more or {})
     for name, path in paths.items():
         described["files"][name]["path"] = str(path)
     return write_output("stdout", json.dumps(described) + "\n") and is_saved

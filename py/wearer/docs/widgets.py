@@ -9,7 +9,8 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from wearer.core.cards.card import Card, require_pin
+from wearer.core.cards.card import Card
+from wearer.core.cards.versions import pinned_version
 from wearer.core.runs.inputs import checked
 from wearer.core.urls import BadUrl, parse_url
 from wearer.errors import Code, Refused, quoted
@@ -55,7 +56,7 @@ class Widgets:
                 "or copy it into your folder of hermits with `wearer add`.",
             )
         if "hash" in options:
-            require_pin(card, options["hash"])
+            card = pinned_version(card, options["hash"])
         _inputs(options, card)
         return card
 

@@ -52,7 +52,9 @@ class Session:
         name, mount = as_mounted(name, self.store)
         if resumed is None:
             (card, shell), earlier = obtain(name, self.store), None
-            require_as_mounted(card, self.store)
+            # An author's own script is not what was mounted, and gets none of the mount's grants.
+            if not isinstance(name.card, Path):
+                require_as_mounted(card, self.store)
         else:
             card, shell, journal = recorded(resumed, name, self.store, resuming=True)
             earlier = earlier_run(journal, resumed.stored, request, self.store)

@@ -38,7 +38,7 @@ def listed_cards(hermits: Path | None = None) -> list[Card]:
     """The cards that `build_site` would list."""
     _require_site()
     if hermits:
-        return [listed.card for listed in read_catalogue(hermits)]
+        return [read_card(listed.row) for listed in read_catalogue(hermits)]
     return [read_card(row) for row in json.loads((STATIC / "api/functions").read_bytes())]
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from wearer.core.cards.card import EARLIER_SHELLS, LINKS, Card, read_card, read_digest, rows_in, safe_id
+from wearer.core.cards.card import LINKS, Card, read_card, read_digest, rows_in, safe_id
+from wearer.core.cards.versions import earlier_cards, with_earlier
+from wearer.core.ports import Json
 from wearer.core.shells.shell import Shell
 from wearer.core.text import as_text
 from wearer.errors import Code, Refused, quoted
@@ -17,6 +19,13 @@ from wearer.site.attachments import File, read_attachment
 class Listed(NamedTuple):
     card: Card
     files: dict[str, File]  # by the key of the card that points to each; an earlier shell by its hash
+
+    @property
+    def row(self) -> Json:
+        """The card, with its files' addresses from the index."""
+        links = {key: f"../hermits/{self.card.id}/{quote(file.name)}" for key, file in self.files.items()}
+        earlier = {key: links.pop(key) for key in self.files if read_digest(key)}
+        return with_earlier({**self.card.to_json(), **links}, earlier, earlier_cards(self.card.extras))
 
 
 def read_catalogue(hermits: Path) -> list[Listed]:
@@ -44,13 +53,12 @@ def read_catalogue(hermits: Path) -> list[Listed]:
 def write_catalogue(hermits: Path, site: Path) -> None:
     """Copies the hermits' files into `site`, and lists them in `api/`, featured hermits first."""
     rows: list[dict[str, object]] = []
-    for card, files in sorted(read_catalogue(hermits), key=lambda each: not each.card.extras.get("featured")):
+    for listed in sorted(read_catalogue(hermits), key=lambda each: not each.card.extras.get("featured")):
+        card, files = listed.card, listed.files
         (site / "hermits" / card.id).mkdir(parents=True, exist_ok=True)
         for name, content in files.values():
             (site / "hermits" / card.id / name).write_bytes(content)
-        links = {key: f"../hermits/{card.id}/{quote(file.name)}" for key, file in files.items()}
-        earlier = {key: links.pop(key) for key in files if read_digest(key)}
-        rows.append({**card.to_json(), **links, **({EARLIER_SHELLS: earlier} if earlier else {})})
+        rows.append(listed.row)
     (site / "api").mkdir(exist_ok=True)
     (site / "api/functions").write_text(json.dumps(rows, indent=1), encoding="utf-8")
     (site / "api/recordings.json").write_text(json.dumps(_recordings(rows)), encoding="utf-8")

@@ -3,6 +3,7 @@
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from wearer.core.cards.card import LINKS, Card, safe_id
+from wearer.core.cards.versions import with_earlier
 from wearer.core.fetch import follow
 from wearer.core.ports import Json, NoResponse, Request, Transport
 from wearer.core.shells.shell import Shell
@@ -31,7 +32,7 @@ def imported(card: Card, shell: Shell, transport: Transport) -> tuple[Json, list
             files[key] = attachment(key, file, card)
     fields = {key: value for key, value in card.to_json().items() if value not in (None, "")}
     links = {key: quote(file.name) for key, file in files.items()}
-    return {"id": card.id} | fields | links, list(files.values())
+    return with_earlier({"id": card.id} | fields | links, {}, {}), list(files.values())
 
 
 def _fetched(card: Card, address: str, transport: Transport) -> File:

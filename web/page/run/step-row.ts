@@ -26,6 +26,7 @@ function mark({ notes, allowed, by }: Step): [string, string] | undefined {
   if (allowed === NOT_GRANTED) return ["Not granted", "warn"];
   if (notes.payment === "unknown") return ["May have paid", "warn"];
   if (notes.payment === "paid" && !notes.error) return ["Paid", "done"];
+  if (notes.reused_from) return ["Reused", "done"];
   if (notes.error) return [(notes.status ?? 0) >= 300 ? `HTTP ${notes.status}` : "Error", "bad"];
   return undefined;
 }
@@ -43,6 +44,7 @@ function remarks({ notes, by }: Step): string[] {
   const { cut_from, truncated } = notes;
   return [
     by === BY_EDIT ? "A person wrote this reply when rewinding the run, in place of the real one." : "",
+    notes.reused_from ? "This reply came from an earlier run that asked the same." : "",
     payment(notes),
     cut_from ? `Reply cut from ${bytes(cut_from)} to fit what the hermit can take.` : "",
     truncated ? "There were more rows than the hermit can take, so some were left out." : "",

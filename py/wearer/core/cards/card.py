@@ -21,6 +21,7 @@ MAX_LISTING = 16 << 20
 LINKS = ("example_dataset", "recording")  # files beside the shell that a card may point to
 _PROSE = ("version", "world", "skill", "interface", "invocation")
 EARLIER_SHELLS = "earlier_shells"
+EARLIER_CARDS = "earlier_cards"
 _READ = {"id", *_PROSE, "url", "content_hash", "required_capabilities", "budget"}
 _READ |= {"allowed_domains", "required_secrets", "buffer_bytes", "asks"}
 # An id names a folder. One that ended like a file's name would be looked up as that file.
@@ -175,21 +176,6 @@ def read_card(row: Mapping[str, Any], source: str = "") -> Card:
 def read_digest(value: object) -> str | None:
     digest = re.fullmatch(r"(?:sha-?256[:=-])?([0-9a-f]{64})", as_text(value).strip().lower())
     return digest[1] if digest else None
-
-
-def require_pin(card: Card, pin: object) -> None:
-    """`pin` is the hash that a link, a widget or a caller expects, whatever the card says by now."""
-    digest = read_digest(pin)
-    if not digest:
-        raise Refused(
-            Code.BAD_PIN, f"The pin {quoted(pin)} is not a SHA-256 (64 hex digits). Copy it from the card."
-        )
-    if digest != card.content_hash:
-        raise Refused(
-            Code.HASH_MISMATCH,
-            f"The pin is {digest}, and {quoted(card.id)} is now {card.content_hash}. Nothing was run. "
-            "Whoever set the pin must check the new shell, and update it.",
-        )
 
 
 def _unusable(card_id: str, why: str) -> Refused:

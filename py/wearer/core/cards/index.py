@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import unquote, urlencode, urljoin
 
 from wearer.core.cards.addresses import Address, lacks_scheme, read_address
-from wearer.core.cards.card import MAX_LISTING, Card, id_of, read_card, require_pin, rows_in
+from wearer.core.cards.card import MAX_LISTING, Card, id_of, read_card, rows_in
 from wearer.core.cards.pages import all_rows
+from wearer.core.cards.versions import pinned_version
 from wearer.core.cards.words import matches
 from wearer.core.fetch import download
 from wearer.core.nesting import TooDeep, value_is_too_deep
@@ -139,7 +140,7 @@ class Indexes:
             if index or not (found := self.by_id(card)).exact:
                 raise
         if found.exact and (pin := link.fields.get("hash")):
-            require_pin(found.cards[0], pin)
+            found.cards[0] = pinned_version(found.cards[0], pin)
         return found
 
     def _listed_at(self, address: str) -> Found:

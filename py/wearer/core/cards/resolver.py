@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from wearer.core.cards.card import Card, read_card, require_pin
+from wearer.core.cards.card import Card, read_card
 from wearer.core.cards.index import Indexes
+from wearer.core.cards.versions import pinned_version, require_pin
 from wearer.core.shapes.options import Reference
 from wearer.core.shells.shell import Shell
 from wearer.errors import Code, Refused, WrongCall
@@ -37,7 +38,8 @@ class Resolver:
                 raise WrongCall("`card` must be an id, a card's URL or a card object. Or supply a `shell`.")
             shell = self.shells.supplied(None)
             return _verified(_pinned(shell.own_card(self.supplied_name), reference), shell)
-        _pinned(card, reference)
+        if pin := reference.get("hash"):
+            card = pinned_version(card, pin)
         return self._anywhere(card) if reference.get("anywhere") else _verified(card, self._shell(card))
 
     def resolve_run(self, recorded: Card, reference: Reference, resuming: bool = False) -> tuple[Card, Shell]:
@@ -48,8 +50,9 @@ class Resolver:
             return self._anywhere(recorded)
         if named.content_hash == recorded.content_hash:
             return self._anywhere(replace(recorded, url=named.url, source=named.source))
-        # A hermit that has been published anew does not strand the runs that were stored here.
-        if resuming and isinstance(reference.get("card"), str) and named.id == recorded.id:
+        # A hermit that has been published anew strands neither a pin nor the runs that were stored here.
+        is_stored = resuming and isinstance(reference.get("card"), str)
+        if (is_stored or reference.get("hash")) and named.id == recorded.id:
             if url := named.address_of(recorded.content_hash):
                 return self._anywhere(replace(recorded, url=url, source=named.source))
             if kept := self._kept(recorded):

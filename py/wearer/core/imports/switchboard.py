@@ -21,6 +21,8 @@ class Switchboard:
     ) -> None:
         self.infer: Callable[[str], Answer] | None = None
         self.query: Callable[[str], Answer] | None = None
+        # Asked once a call is let through. Never for a query, as the data may have changed.
+        self.reuse: Callable[[StepKind, str], Answer | None] = lambda kind, request: None
         self._approvals = approvals
         self._ask = ask
         self._http_get = http_get
@@ -28,7 +30,7 @@ class Switchboard:
 
     def answer(self, capability: StepKind, request: str) -> Answer:
         if capability == "ask":
-            return self._question(request)
+            return self.reuse(capability, request) or self._question(request)
         if capability == "http_get":
             return self._fetch(request)
         answer = self.infer if capability == "infer" else self.query
@@ -37,7 +39,8 @@ class Switchboard:
         permit = self._approvals.check(capability, capability, request, self._ask)
         if not permit.granted:
             return _refusal(capability, DENIED, DENIED)
-        return replace(answer(request), allowed=permit.why)
+        reused = self.reuse(capability, request) if capability == "infer" else None
+        return replace(reused or answer(request), allowed=permit.why)
 
     def _fetch(self, request: str) -> Answer:
         try:
@@ -50,6 +53,8 @@ class Switchboard:
         permit = self._approvals.check("http_get", str(host), str(url), self._ask)
         if not permit.granted:
             return _refusal("http_get", DENIED, DENIED)
+        if reused := self.reuse("http_get", request):
+            return replace(reused, allowed=permit.why)
         reach = self._approvals.open_hosts(self._ask)
         reach += [] if covering(reach, url.origin) else [Host(url.origin)]
         return replace(self._http_get.answer(url, reach), allowed=permit.why)

@@ -1,6 +1,6 @@
 """The facts that a wearer consents to, gathered from a verified card and shell."""
 
-from wearer.core.cards.card import Card
+from wearer.core.cards.card import EARLIER_CARDS, Card
 from wearer.core.policy.budget import RANGES, Budget, suggestions
 from wearer.core.policy.credentials import asks_for_secret_as_text, describe_need
 from wearer.core.policy.grants import declared_hosts
@@ -32,7 +32,7 @@ def describe(card: Card, shell: Shell) -> Sheet:
         "python": looks_like_python(shell.data),
         "capabilities": list(shell.capabilities),
         "imports": [f"{item.module}.{item.name}" for item in shell.layout.imports],
-        "extras": card.extras,
+        "extras": {key: value for key, value in card.extras.items() if key != EARLIER_CARDS},
         "hosts": [
             {"host": str(host), "private": host.origin.is_private, "suggested": not host.origin.is_private}
             for host in hosts

@@ -38,6 +38,7 @@ class Request:
     settings: Settings = field(default_factory=Settings)
     rewind: Rewind | None = None
     accept: Step | None = None
+    replies_from: Journal | None = None
     is_draft: bool = False  # its terms are wanted before it has its inputs
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from wearer.core.imports import Answer
 from wearer.core.imports.http_get import HttpGet
 from wearer.core.imports.infer import Infer
 from wearer.core.imports.questions import Questions
@@ -13,10 +14,12 @@ from wearer.core.policy.masks import Mask
 from wearer.core.ports import Ports
 from wearer.core.runs import resumption
 from wearer.core.runs.journal import Journal
+from wearer.core.runs.reuse import Reuse
 from wearer.core.runs.run import Run
 from wearer.core.runs.terms import Terms
 from wearer.core.shapes.records import BY_EDIT
 from wearer.core.text import encode
+from wearer.errors import Code, Paused
 from wearer.inputs.datasets import Dataset, Source
 from wearer.models.remote import SHORTEST_KEY
 
@@ -46,8 +49,9 @@ def begin(
         HttpGet(secrets, ports.transport, payer),
         lambda request: questions.answer(request, len(journal.steps) + 1),
     )
-    if terms.brain:
-        switchboard.infer = Infer(terms.brain, terms.card, journal, ports).answer
+    switchboard.infer = Infer(terms.brain, terms.card, journal, ports).answer if terms.brain else _no_model
+    if terms.replies_from:
+        switchboard.reuse = Reuse(terms.replies_from, journal).answer
     if dataset:
         from wearer.core.imports.query import Query
 
@@ -56,6 +60,12 @@ def begin(
     for host in terms.unasked:
         ports.emit({"type": "notice", "message": f"{host} was not granted, as the card does not ask for it."})
     return run
+
+
+def _no_model(request: str) -> Answer:
+    raise Paused(
+        Code.BAD_BRAIN, "The earlier run has no reply to this request. Name a model, and resume to ask it."
+    )
 
 
 def _holds_secret(keys: Mask, secrets: Secrets, text: str) -> bool:
@@ -67,7 +77,10 @@ def _journal_and_data(terms: Terms, sources: Sequence[Source], load: Load) -> tu
     if journal is None:
         dataset = load(sources) if sources else None
         files, memory_mb = dataset.files if dataset else [], terms.budget.memory_mb
-        return Journal.fresh(terms.card, task.args, memory_mb, files, terms.secret_hosts, task.given), dataset
+        journal = Journal.fresh(terms.card, task.args, memory_mb, files, terms.secret_hosts, task.given)
+        if terms.replies_from:  # so that a request which was left to chance is the same again
+            journal = Journal.starting({**journal.start, "seed": terms.replies_from.start["seed"]})
+        return journal, dataset
     if journal.end:
         return journal, None
     resumption.require_secrets(terms.granted(journal.start["secret_hosts"]), terms.secret_hosts)

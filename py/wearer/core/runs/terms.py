@@ -24,6 +24,7 @@ from wearer.core.text import listed
 from wearer.core.urls import BadUrl, parse_url
 from wearer.errors import Code, Paused, Refused, WearerError, WrongCall, quoted
 from wearer.models.choice import BrainChoice
+from wearer.models.endpoint import NoBrain
 
 MAX_ARGUMENTS = 16 << 20
 
@@ -45,6 +46,7 @@ class Terms:
     task: Task
     earlier: Journal | None  # for a rewind, the new run as far as it is shared
     accepted: Step | None
+    replies_from: Journal | None
     settings: Settings  # as merged, before the card and the shell narrow them
     brain: BrainChoice | None
     hosts: Sequence[Host]
@@ -101,6 +103,7 @@ def merge(
         task=_resumed_task(request.task, earlier) if earlier else _new_task(request, card),
         earlier=journal,
         accepted=resumption.accepted(journal, request.accept) if journal and request.accept else None,
+        replies_from=request.replies_from,
         settings=settings,
         brain=_brain(request) if "infer" in live else None,
         hosts=hosts,
@@ -184,6 +187,8 @@ def _resumed_task(asked: Task, earlier: Earlier) -> Task:
 
 
 def _brain(request: Request) -> BrainChoice | None:
+    if isinstance(request.brain, NoBrain) and request.replies_from:
+        return None  # it may never be needed
     if isinstance(request.brain, WearerError):
         raise request.brain
     return request.brain

@@ -7,6 +7,7 @@ from wearer.core.imports import Answer
 from wearer.core.policy.budget import RANGES, Budget
 from wearer.core.ports import Ports
 from wearer.core.runs.journal import Journal
+from wearer.core.runs.reuse import reused
 from wearer.core.runs.run import Outcome, Run
 from wearer.core.runs.shared import DamagedLink
 from wearer.core.runs.warnings import run_warnings
@@ -89,12 +90,13 @@ class Replay(Run):
 
 
 def caveat(steps: Sequence[Step]) -> str:
-    """Which replies the record says that a person wrote."""
+    """Which replies the record says that a person wrote, or that were not asked for afresh."""
     sentences = {
         BY_EDIT: "A person edited the {}, replacing what the hermit was first told.",
         BY_HAND: "A person typed the {} by hand, in place of a model.",
     }
-    found = ((sentence, _answered_by(who, steps)) for who, sentence in sentences.items())
+    found = [(sentence, _answered_by(who, steps)) for who, sentence in sentences.items()]
+    found.append(("The {} came from an earlier run that asked the same.", reused(steps)))
     return " ".join(sentence.format(_replies_at(numbers)) for sentence, numbers in found if numbers)
 
 

@@ -95,6 +95,7 @@ class Notes(Reasoning, total=False):
     rows: int
     truncated: bool
     warning: str
+    reused_from: Annotated[str, "The fingerprint of the earlier run that this reply was taken from."]
     payment: Paying
     receipt: Annotated[str, "The payment in a sentence, or why none was made."]
     payment_id: Annotated[str, "Steps with the same id are tries at one payment."]

@@ -67,14 +67,20 @@ def terms_to_keep(terms: Terms) -> StoredTerms:
     return {**kept, "pay": cast(PayJson, pay), "pay_seal": seal(pay)}
 
 
-def earlier_run(journal: Journal, stored: StoredRun | None, request: Request, store: Store) -> Earlier:
-    """Only a run that is named by its id brings its settings. A stranger's proof may have any id."""
+def with_private_notes(journal: Journal, stored: StoredRun | None, store: Store) -> Journal:
+    """A model may need its reasoning back to go on. A proof lacks it, but the store may have that run."""
     with contextlib.suppress(Refused):
         same = stored or store.read(journal.start["hash"][:ID_LENGTH])
         shared = {
             own["n"] for own, kept in zip(journal.steps, same.proof["steps"], strict=False) if own == kept
         }
         journal.private = {n: notes for n, notes in same.private.items() if n in shared}
+    return journal
+
+
+def earlier_run(journal: Journal, stored: StoredRun | None, request: Request, store: Store) -> Earlier:
+    """Only a run that is named by its id brings its settings. A stranger's proof may have any id."""
+    journal = with_private_notes(journal, stored, store)
     if stored is None:
         return Earlier(journal)
     terms, goes_on = stored.terms, not journal.end and request.rewind is None
