@@ -87,10 +87,39 @@ def test_the_terminal_opens_an_address_without_a_scheme(host):
     "words", ["references", "citations", "Citing", "referencing", "retractions", "citation checker"]
 )
 def test_search_takes_any_simple_form_of_a_word(words):
-    assert ids(words) == ["cite-check"]
+    assert ids(words)[0] == "cite-check"
 
 
 def test_search_does_not_take_a_stem_for_part_of_a_word(publisher):
     publisher.publish(built("puppet"), skill="Explicit city queries.")
-    assert ids("one citation", index=publisher.url) == ids("explicit citations", index=publisher.url) == []
+    assert ids("one citation", index=publisher.url) == ids("two citations", index=publisher.url) == []
     assert ids("cities query", index=publisher.url) == ["guest"]
+
+
+@pytest.mark.parametrize(
+    ("words", "first"),
+    [
+        ("check my paper", "paper-audit"),
+        ("statistics checker", "paper-audit"),
+        ("find mistakes in a manuscript", "paper-audit"),
+        ("do my taxes", "uk-tax"),
+        ("how much tax do I owe?", "uk-tax"),
+        ("analyse my spreadsheet", "data-profiler"),
+        ("are these references real", "cite-check"),
+        ("check the citations in my paper", "cite-check"),
+        ("do some maths", "hello"),
+        ("help with the docs", "guide"),
+        ("bake my banana bread", None),
+        ("check qqqq wwww", None),
+    ],
+)
+def test_everyday_words_find_the_right_example_first(words, first):
+    assert next(iter(ids(words)), None) == first
+
+
+def test_any_card_is_ranked_by_where_it_has_the_words(publisher):
+    publisher.publish(built("puppet"), id="aside", interface="Not for zebras.")
+    publisher.publish(built("puppet"), id="described", skill="Counts zebras.")
+    publisher.publish(built("puppet"), id="named", keywords=["zebra"])
+    assert ids("zebras", index=publisher.url) == ["named", "described", "aside"]
+    assert ids("groom my zebra", index=publisher.url) == ["named", "described"]

@@ -17,3 +17,8 @@ def test_what_people_paste_opens_or_says_what_to_paste(page, site):
     expect(page.get_by_role("alert")).to_contain_text("Use the card's address")
     paste("citations")
     expect(page.locator(".cards strong")).to_have_text(["cite-check"])
+    for words in "check my paper", "statistics checker":
+        paste("taxes")
+        expect(page.locator(".cards strong").first).to_have_text("uk-tax")
+        paste(words)
+        expect(page.locator(".cards strong").first).to_have_text("paper-audit")

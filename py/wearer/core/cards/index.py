@@ -9,8 +9,8 @@ from urllib.parse import unquote, urlencode, urljoin
 from wearer.core.cards.addresses import Address, lacks_scheme, read_address
 from wearer.core.cards.card import MAX_LISTING, Card, id_of, read_card, rows_in
 from wearer.core.cards.pages import all_rows
+from wearer.core.cards.ranking import ranked
 from wearer.core.cards.versions import pinned_version
-from wearer.core.cards.words import matches
 from wearer.core.fetch import download
 from wearer.core.nesting import TooDeep, value_is_too_deep
 from wearer.core.ports import Json, NoResponse, Response, Transport
@@ -185,9 +185,8 @@ class Indexes:
     def _search(self, root: str, text: str, found: Found) -> None:
         known = {card.content_hash + card.id for card in found.cards}
         # Static hosts ignore the query, so whatever came back is filtered here.
-        for card in _readable(self._ask(root, {"q": text}, found)):
-            about = f"{card.id} {card.skill} {card.interface} {as_text(card.extras)}"
-            if matches(text, about) and card.content_hash + card.id not in known:
+        for card in ranked(text, _readable(self._ask(root, {"q": text}, found))):
+            if card.content_hash + card.id not in known:
                 found.cards.append(card)
                 known.add(card.content_hash + card.id)  # pages overlap if the list grows meanwhile
 

@@ -18,3 +18,10 @@ def stems(text: str) -> set[str]:
 def _stem(word: str) -> str:
     stem = _ENDING.sub("", re.sub(r"ie[ds]$", "y", word))
     return re.sub(r"(\w)\1$", r"\1", stem)  # as in "running"
+
+
+COMMON = stems(
+    "a about all an and any are as at be but by can did do does for from had has have how i if in is it its "
+    "me my no not of on or our s so that the their there they this to was we were what when where which who "
+    "why will with you your"
+)

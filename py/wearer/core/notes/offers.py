@@ -3,23 +3,18 @@
 import math
 from collections import Counter
 
-from wearer.core.cards.words import matches, stems
+from wearer.core.cards.words import COMMON, matches, stems
 from wearer.core.notes.flags import reviewed
 from wearer.core.shapes.notes import Note, Notebook
 
 MOST_OFFERED = 10
 _TASK_READ = 10_000
-_COMMON = stems(
-    "a about all an and any are as at be but by can did do does for from had has have how i if in is it its "
-    "me my no not of on or our s so that the their there they this to was we were what when where which who "
-    "why will with you your"
-)
 
 
 def offered(task: str, book: Notebook) -> list[Note]:
     """Best first, and never a flagged one. A word counts for more, the fewer notes have it."""
     task = task[:_TASK_READ]
-    wanted = stems(task) - _COMMON
+    wanted = stems(task) - COMMON
     notes = [note for note in reviewed(book) if not note["flags"]]
     texts = [f"{note['text']} {note['task']} {note['card']}" for note in notes]
     shared = [wanted & stems(text) for text in texts]
