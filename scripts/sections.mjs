@@ -31,7 +31,13 @@ export function sectionsOf(tokens, pageTitle, address) {
       const title = sections.length ? `${pageTitle} › ${textOf(token)}` : pageTitle;
       sections.push({ title, link: `${address}#${before.attrGet("id")}`, blocks: [] });
     } else if (before.tag === "p") add(textOf(token));
-    else cells.push(textOf(token));
+    else {
+      cells.push(textOf(token));
+      // In the front page's tables, a page's link is followed by what the page is for.
+      const page =
+        address.endsWith("/index.html") && cells.length > 1 && tokens[n - 3].children[0]?.attrGet("href");
+      if (page) sections.at(-1).purposes = { ...sections.at(-1).purposes, [page]: cells.at(-1) };
+    }
   }
   return sections;
 }

@@ -2,7 +2,7 @@
 # dependencies = []
 # [tool.hermit]
 # id = "guide"
-# version = "1.0.1"
+# version = "1.1.0"
 # publisher = "hermit-wearer"
 # skill = "Answers questions about hermits and this wearer from its docs, with links to the sections it used."
 # invocation = "Give your question, in English, as the first argument."
@@ -11,14 +11,16 @@
 # keywords = ["help", "manual", "documentation", "FAQ", "getting started"]
 # capabilities = ["infer"]
 # budget = { infer_calls = 4 }
-# data = ["sections.json"]
+# data = ["sections.json", "everyday.txt"]
 # ///
-"""Code finds passages and writes the links. The model looks further, and words the answer."""
+"""Code finds passages and writes the links. The model chooses sections, and words the answer."""
 
 import sys
 
-from answering import NO_ANSWER, SOURCES, report
-from passages import Index, load
+import contents
+from answering import NO_ANSWER, SOURCES, leads, report
+from passages import everyday_phrases, load
+from ranking import Index
 from reading import Reading
 
 import hermit
@@ -28,7 +30,9 @@ Use only the passages from its docs that you are shown, and keep to their words.
 If they do not settle the question, search with other words, or read on from a passage.
 Answer in a few whole sentences. Write no links or passage numbers, as the sources are added for you.
 If the docs do not answer the question, reply with only: {NO_ANSWER}"""
-MAX_TURNS = 4
+MAX_TURNS = 3  # after the choice of sections
+PER_CHOICE = 2  # passages
+SHOWN_FIRST = 8  # passages, which leaves room for a search
 MAX_QUESTION = 1000  # characters
 MAX_EARLIER_ANSWER = 500
 
@@ -47,17 +51,22 @@ def main() -> None:
         sys.exit("There is no question. Ask one, such as: How do I publish a hermit?")
     if len(question) > MAX_QUESTION:
         sys.exit(f"The question is over {MAX_QUESTION:,} characters long. Ask a shorter one.")
-    index = Index(load("sections.json"))
-    best = index.search(question, earlier)
-    reading = Reading(index)
     before = f"Earlier question: {earlier}\nEarlier answer: {answer}\n" if earlier else ""
-    task = f"{reading.show(best)}\n\n{before}Question: {question}"
+    asked = f"{before}Question: {question}"
+    index = Index(load(), everyday_phrases())
+    best = index.search(question, earlier)
+    sections = contents.chosen(index.sections, hermit.infer(contents.request(index.sections, asked)))
+    chosen = [each for section in sections for each in index.within(section, question, earlier)[:PER_CHOICE]]
+    reading = Reading(index)
+    task = f"{reading.show(list(dict.fromkeys(chosen + best))[:SHOWN_FIRST])}\n\n{asked}"
     try:
         reply = hermit.run(DOCTRINE, task, [reading.search, reading.read], max_turns=MAX_TURNS)
     except hermit.Error:
         print(f"The model gave no answer in {MAX_TURNS} turns.", file=sys.stderr)
         reply = ""
-    print(report(question, reply, reading.shown, best))
+    models = reading.sought + chosen
+    is_covered = bool(models) or index.covers(best, question, earlier)
+    print(report(question, reply, reading.shown, leads(best, models), is_covered))
 
 
 if __name__ == "__main__":

@@ -1,41 +1,62 @@
 """From the model's reply to the output. Every link in it is written here, from the packed docs."""
 
 import re
+from itertools import zip_longest
 
 from passages import Passage
 from terms import terms
 
 NO_ANSWER = "NOT IN THE DOCS"
 SOURCES = "**From the docs**"
-LEAST_SHARED = 0.55  # the share of a sentence's words that its source must hold
+LEAST_SHARED = 0.5  # the share of a sentence's words that its source, or the question, must hold
 LEAST_WORDS = 2  # of those, beyond the question's own
 LEAST_SUPPORT = 0.4  # the share of an answer that must have a source
 MOST_QUOTED = 3
+MOST_LINKS = 5
 _CONTENTS = "[The docs' contents](docs/index.html)"
 _FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})(.*)")
 
 
-def report(question: str, reply: str, shown: list[Passage], best: list[Passage]) -> str:
-    """`shown` is all that the model saw, and `best` what the question itself found."""
-    if reply.strip(" \n*\"'").upper().startswith(NO_ANSWER) or NO_ANSWER in reply:
-        nearest = f"The nearest sections:\n\n{_links(best)}" if best else _CONTENTS
+def leads(best: list[Passage], models: list[Passage]) -> list[Passage]:
+    """What the question found and what the model did, in turn, so that neither crowds out the other."""
+    in_turn = zip_longest(best, _one_each(models))
+    return _one_each([passage for pair in in_turn for passage in pair if passage])[:MOST_LINKS]
+
+
+def report(question: str, reply: str, shown: list[Passage], found: list[Passage], is_covered: bool) -> str:
+    """`shown` is all that the model saw, and `found` the leads."""
+    answer = _without_links(reply, shown).replace(NO_ANSWER, NO_ANSWER.capitalize())
+    if _invents_a_figure(question, answer, shown):
+        answer = ""
+    used = _one_each(_sources(question, answer, shown))[:MOST_LINKS]
+    nearest = f"The nearest sections:\n\n{_links(found)}" if found else _CONTENTS
+    # A model may answer one half of a question, and decline the other.
+    if reply.strip(" \n*\"'").upper().startswith(NO_ANSWER) or (NO_ANSWER in reply and not used):
         return f"The docs do not answer this question.\n\n{nearest}"
-    answer = _without_links(reply, shown)
-    if used := _sources(question, answer, shown):
-        return f"{_without_open_fence(answer)}\n\n{SOURCES}\n\n{_links(used)}"
-    if not best:
-        return f"The docs do not seem to answer this question: no passage matches its words.\n\n{_CONTENTS}"
-    quoted = best[:MOST_QUOTED]
-    opening = "The model gave no answer that the docs support. These passages match your question best."
-    return "\n\n".join([opening, *map(_quotation, quoted), SOURCES, _links(quoted)])
+    if used:
+        others = _one_each(used + found)[len(used) : MOST_LINKS]
+        see_also = ["See also:", _links(others)] if others else []
+        return "\n\n".join([_without_open_fence(answer), SOURCES, _links(used), *see_also])
+    if not is_covered:
+        return f"The docs do not seem to answer this question.\n\n{nearest}"
+    parts = ["These passages match your question best."]
+    parts += [_quoted(f"**{each.section.title}**\n\n{each.text}") for each in found[:MOST_QUOTED]]
+    # Words cannot tell a right answer in other words from a wrong one. The reader can, beside the passages.
+    if re.search(r"[^\W\d]", answer):
+        parts += ["The model's answer could not be matched to them, and may be wrong:", _quoted(answer)]
+    return "\n\n".join([*parts, SOURCES, _links(found)])
+
+
+def _invents_a_figure(question: str, answer: str, shown: list[Passage]) -> bool:
+    figures = {word for word in terms(answer) if word.isdigit() and len(word) > 1}
+    return bool(figures.difference(terms(question), *(passage.counts for passage in shown)))
 
 
 def _sources(question: str, answer: str, shown: list[Passage]) -> list[Passage]:
     """The passage that each sentence is drawn from, or none if too much of the answer is drawn from none."""
-    asked = set(terms(question))
-    figures = {word for word in terms(answer) if word.isdigit() and len(word) > 1} - asked
-    if not shown or figures.difference(*(passage.counts for passage in shown)):
+    if not shown:
         return []
+    asked = set(terms(question))
     sentences = [set(terms(sentence)) for sentence in re.split(r"(?<=[.!?])\s+|\n", answer)]
     used: list[Passage] = []
     supported = 0
@@ -43,7 +64,7 @@ def _sources(question: str, answer: str, shown: list[Passage]) -> list[Passage]:
         # Of two that fit as well, the one that is already a source wins.
         passage = max([*used, *shown], key=lambda each: len(words & each.counts.keys()))
         held = words & passage.counts.keys()
-        if len(held) >= LEAST_SHARED * len(words) and len(held - asked) >= LEAST_WORDS:
+        if len(held | words & asked) >= LEAST_SHARED * len(words) and len(held - asked) >= LEAST_WORDS:
             used.append(passage)
             supported += len(words)
     return used if supported >= LEAST_SUPPORT * sum(map(len, sentences)) else []
@@ -75,9 +96,17 @@ def _without_open_fence(answer: str) -> str:
     return "\n".join(lines[:opened] + [f"    {line}" for line in ["", *lines[opened + 1 :]]])
 
 
-def _quotation(passage: Passage) -> str:
-    return "\n".join(f"> {line}".rstrip() for line in [f"**{passage.title}**", "", *passage.text.split("\n")])
+def _quoted(text: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in re.split(r"\r\n?|\n", text))
+
+
+def _one_each(passages: list[Passage]) -> list[Passage]:
+    """The first passage of each section."""
+    firsts: dict[str, Passage] = {}
+    for passage in passages:
+        firsts.setdefault(passage.section.link, passage)
+    return list(firsts.values())
 
 
 def _links(passages: list[Passage]) -> str:
-    return "\n".join(dict.fromkeys(f"- [{passage.title}]({passage.link})" for passage in passages))
+    return "\n".join(f"- [{each.section.title}]({each.section.link})" for each in passages)

@@ -1,38 +1,55 @@
-"""The docs as short passages, ranked for a question by BM25."""
+"""The docs as sections of short passages."""
 
 import json
 from collections import Counter
-from math import log
 
 from terms import terms
 
 PASSAGE = 700  # characters, unless one block is longer
-RESULTS = 5
-SATURATION, LENGTH_WEIGHT = 1.2, 0.6  # BM25's k1 and b
 HEADING_WEIGHT = 2
-SECTION_WEIGHT = 0.5
-OPENING_WEIGHT = 1.25  # a page begins with what most of its readers want
-REPEAT_WEIGHT = 0.85  # for each further passage of one section
-EARLIER_WEIGHT = 0.4  # for the words of the question before a follow-up
-# These pages touch on every subject, and explain few of them.
-ASIDES, ASIDE_WEIGHT = ("docs/architecture.", "docs/errors.", "docs/performance."), 0.75
-LEAST_MATCH = 0.3  # the share of a question that a passage must hold, where rare words count for more
+
+
+class Section:
+    def __init__(self, title: str, link: str) -> None:
+        self.title, self.link = title, link
+        self.page, _, self.anchor = link.removeprefix("docs/").partition(".html#")
+        self.is_opening = " › " not in title
+        self.name = self.page if self.is_opening else f"{self.page}#{self.anchor}"
+        self.purpose = ""  # of an opening: what the docs' contents say that its page is for
+        self.passages: list[Passage] = []
 
 
 class Passage:
-    def __init__(self, number: int, title: str, link: str, text: str) -> None:
-        self.number, self.title, self.link, self.text = number, title, link, text
-        self.counts = Counter(terms(text) + terms(title) * HEADING_WEIGHT)
+    def __init__(self, number: int, section: Section, text: str) -> None:
+        self.number, self.section, self.text = number, section, text
+        self.counts = Counter(terms(text) + terms(section.title) * HEADING_WEIGHT)
 
 
-def load(path: str) -> list[Passage]:
+def load(folder: str = ".") -> list[Section]:
+    parts = json.loads(_read(f"{folder}/sections.json"))
+    purposes = {page: purpose for part in parts for page, purpose in part.get("purposes", {}).items()}
+    sections, number = [], 0
+    for part in parts:
+        section = Section(part["title"], part["link"])
+        section.purpose = purposes.get(f"{section.name}.html", "")
+        for text in _joined(part["blocks"]):
+            number += 1
+            section.passages.append(Passage(number, section, text))
+        # A list of other pages answers nothing itself.
+        if section.passages and (section.is_opening or "purposes" not in part):
+            sections.append(section)
+    return sections
+
+
+def everyday_phrases(folder: str = ".") -> dict[str, list[str]]:
+    """What a newcomer might call each subject, by the docs' words for it."""
+    lines = (line.partition(" = ") for line in _read(f"{folder}/everyday.txt").splitlines())
+    return {words: phrases.split(", ") for words, _, phrases in lines if phrases and words[0] != "#"}
+
+
+def _read(path: str) -> str:
     with open(path, encoding="utf-8") as file:  # noqa: PTH123 (pathlib is slow to import)
-        sections = json.load(file)
-    passages: list[Passage] = []
-    for section in sections:
-        for text in _joined(section["blocks"]):
-            passages.append(Passage(len(passages) + 1, section["title"], section["link"], text))
-    return passages
+        return file.read()
 
 
 def _joined(blocks: list[str]) -> list[str]:
@@ -44,61 +61,3 @@ def _joined(blocks: list[str]) -> list[str]:
         else:
             texts.append(block)
     return texts
-
-
-class _Texts:
-    """BM25 over texts, each given as the counts of its terms."""
-
-    def __init__(self, texts: dict[str, Counter[str]]) -> None:
-        self._texts = texts
-        self._holders = Counter(term for counts in texts.values() for term in counts)
-        self._usual_length = sum(counts.total() for counts in texts.values()) / len(texts)
-
-    def rarity(self, term: str) -> float:
-        holders = self._holders[term]
-        return log(1 + (len(self._texts) - holders + 0.5) / (holders + 0.5))
-
-    def score(self, name: str, asked: dict[str, float]) -> float:
-        counts = self._texts[name]
-        damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * counts.total() / self._usual_length)
-        return sum(
-            share * self.rarity(term) * counts[term] / (counts[term] + damping)
-            for term, share in asked.items()
-        )
-
-
-class Index:
-    """A passage gains from its section's score, as it seldom repeats what the section is about."""
-
-    def __init__(self, passages: list[Passage]) -> None:
-        self.passages = passages
-        sections: dict[str, Counter[str]] = {}
-        for passage in passages:
-            sections.setdefault(passage.link, Counter()).update(passage.counts)
-        self._openings = set({each.link.partition("#")[0]: each for each in reversed(passages)}.values())
-        self._sections = _Texts(sections)
-        self._passages = _Texts({str(passage.number): passage.counts for passage in passages})
-
-    def search(self, question: str, earlier: str = "") -> list[Passage]:
-        """The best passages first, or none if the docs seem to be about something else."""
-        asked = dict.fromkeys(terms(earlier), EARLIER_WEIGHT) | dict.fromkeys(terms(question), 1.0)
-        weights = {term: share * self._passages.rarity(term) for term, share in asked.items()}
-        least = LEAST_MATCH * sum(weights.values())
-        scores = {
-            passage: self._score(passage, asked)
-            for passage in self.passages
-            if sum(weight for term, weight in weights.items() if term in passage.counts) > least
-        }
-        found: list[Passage] = []
-        while scores and len(found) < RESULTS:
-            found.append(max(scores, key=scores.__getitem__))
-            del scores[found[-1]]
-            for passage in scores:
-                scores[passage] *= REPEAT_WEIGHT if passage.link == found[-1].link else 1
-        return found
-
-    def _score(self, passage: Passage, asked: dict[str, float]) -> float:
-        score = self._passages.score(str(passage.number), asked)
-        score += SECTION_WEIGHT * self._sections.score(passage.link, asked)
-        score *= OPENING_WEIGHT if passage in self._openings else 1
-        return score * (ASIDE_WEIGHT if passage.link.startswith(ASIDES) else 1)

@@ -41,7 +41,7 @@ def test_the_widget_in_our_docs_leads_to_the_section_that_it_used(page, tmp_path
         opened.value.close()
 
         answer = "A hermit has no files, sockets, environment, real clock or real entropy."
-        model.script(answer)
+        model.script("None of them.", answer)
         page.reload()
         frame = try_it(page)
         frame.get_by_label("Task", exact=True).fill("Does a hermit have files or sockets?")

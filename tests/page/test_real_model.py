@@ -159,7 +159,7 @@ def test_the_guide_finishes_with_links_to_the_docs(ollama):
     result = accepting_cuts({"card": "guide", "task": "Why does Ollama cut my prompt?", "brain": brain})
     assert result["status"] == "done", result["error"]
     # What so small a model makes of the passages changes with every edit to the docs.
-    assert "OLLAMA_CONTEXT_LENGTH" in result["proof"]["steps"][0]["request"]
+    assert "OLLAMA_CONTEXT_LENGTH" in result["proof"]["steps"][1]["request"]
     assert "](docs/" in result["stdout"]
 
 
