@@ -58,11 +58,11 @@ def test_a_part_of_a_word_or_a_number_is_not_enough(expected, output):
     assert not holds(output, expected)
 
 
-def run(task, stdout, by="small at http://localhost:11434", exit_code=0, **start):
+def run(task, stdout, by="small at http://localhost:11434", exit_code=0, notes=(), **start):
     journal = Journal.starting(
         {**RECORDED["start"], "args": [task], "seed": task.encode().hex().zfill(64)} | start
     )
-    journal.append({**RECORDED["steps"][0], "by": by})
+    journal.append({**RECORDED["steps"][0], "by": by, "notes": dict(notes)})
     if stdout is not None:
         journal.close({"exit_code": exit_code, "stdout": stdout, "stderr": ""})
     return journal.proof()
@@ -116,6 +116,7 @@ def test_a_score_is_recounted_from_its_proofs():
         (evaluation(case(proof=run("2+2", None))), "unfinished"),
         (evaluation(case(proof=run("2+2", "4", by="large"))), "answered by “large”"),
         (evaluation(case(proof=run("2+2", "4", by=BY_EDIT))), "by hand"),
+        (evaluation(case(proof=run("2+2", "4", notes={"reused_from": "0" * 64}))), "from another"),
         (evaluation(case(), case(expected="5", outcome="failed")), "case 2 of “small” is counted twice"),
         (evaluation(case(), case(expected=" 4.0", proof=run("2+2", "4", seed="1" * 64))), "counted twice"),
         (evaluation(models=[{"model": "small", "cases": [case()]}] * 2), "a model twice"),

@@ -15,11 +15,9 @@ from typing import Any, Literal
 from wearer.api.answers import Answers, Brain, require_function
 from wearer.api.options import Grants, checked_signal, request_from
 from wearer.api.results import Error, as_error
-from wearer.batches import tasks as reading_tasks
-from wearer.batches.tasks import Entry, Inputs, Notify, file_digest, keyed
+from wearer.batches.tasks import Notify
 from wearer.core.policy.money import read_limit
 from wearer.core.ports import Json
-from wearer.core.runs.terms import arguments
 from wearer.core.shapes.events import Listener, unheard
 from wearer.core.shapes.hermits import FileReading
 from wearer.core.shapes.options import BudgetJson, EndpointJson, Readings
@@ -90,8 +88,8 @@ def batch(
     from tqdm import tqdm
 
     from wearer.batches.dispatch import Dispatch, still_to_do
-    from wearer.batches.identity import identity, recorded_files
-    from wearer.batches.inputs import Form
+    from wearer.batches.identity import identity
+    from wearer.batches.plan import Source, read_plan
     from wearer.batches.results import Batch, open_results, set_aside_path
     from wearer.batches.worker import Job, Workplace, without_keys
 
@@ -106,7 +104,7 @@ def batch(
         checked_signal(signal) or threading.Event(),
         Answers(brain if callable(brain) else None, None),
     )
-    path, notify = Path(out).resolve(), _notifier(on_event or unheard)
+    path, notify = Path(out).resolve(), notifier(on_event or unheard)
     request = request_from(
         args=args,
         inputs=read_inputs(inputs, on_event or unheard),
@@ -121,26 +119,10 @@ def batch(
         _require_this_computer(executor)
     with Session(Caller()) as session:
         terms = session.terms(read_name(card, index, shell, hash), replace(request, is_draft=True))
-    after, digests = (
-        list(terms.task.args),
-        [file_digest(Path(file.place)) for file in terms.settings.data or ()],
-    )
-    form = None
-    if fields := terms.card.inputs:
-        form = Form(
-            fields, request.task, column, Path(tasks).parent if isinstance(tasks, str | os.PathLike) else None
-        )
-    else:
-        arguments(request.task, terms.card)  # which refuses any `inputs`
     folder = Path(text_of(out_dir, "out_dir") or path.with_name(f"{path.stem}.files")).resolve()
-    entries = _entries(
-        tasks, column, read_choices(tasks_reading), {path, set_aside_path(path), folder}, notify, form
-    )
-    rows = keyed(form.filled(entries, notify) if form else entries, [after, sorted(digests)])
-    if not rows:
-        raise Refused(Code.BAD_BATCH, "There are no tasks. Give a table with rows, or a folder with files.")
+    source = Source(tasks, column, read_choices(tasks_reading), {path, set_aside_path(path), folder})
+    rows, files = read_plan(source, terms, request.task, notify)
     _note_renamed(rows[0].columns, notify)
-    files = recorded_files(terms, digests)
     with ExitStack() as stack:
         workplace = Workplace(terms, notify)
         if executor is None:
@@ -202,22 +184,6 @@ def _require_this_computer(executor: Executor | None) -> None:
         )
 
 
-def _entries(
-    tasks: object, column: str, reading: FileReading, ours: set[Path], notify: Notify, form: Inputs | None
-) -> Iterator[Entry]:
-    if isinstance(tasks, str | os.PathLike):
-        if Path(tasks).resolve() in ours:
-            raise Refused(
-                Code.FOREIGN_RESULTS, "The results would go into the tasks' file or folder. Name another."
-            )
-        if os.path.isdir(tasks):  # noqa: PTH112 (never raises)
-            return reading_tasks.in_folder(Path(tasks), ours)
-        return reading_tasks.in_table(Path(tasks), column, reading, notify, form)
-    if isinstance(tasks, bytes | Mapping) or not isinstance(tasks, Iterable) or hasattr(tasks, "columns"):
-        raise WrongCall('`tasks` must be a path, or a list of texts or dicts, such as to_dict("records").')
-    return reading_tasks.in_list(tasks, column, form)
-
-
 def _note_renamed(columns: Json, notify: Notify) -> None:
     from wearer.batches.lines import free_name
 
@@ -233,7 +199,7 @@ def _note_other_models(finished: list[str], chosen: str | None, notify: Notify) 
         )
 
 
-def _notifier(listener: Listener) -> Notify:
+def notifier(listener: Listener) -> Notify:
     """Many runs say the same thing. It is passed on once, and clear of the progress bar."""
     from tqdm import tqdm
 

@@ -6,10 +6,12 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol
 
 from wearer.batches.results import Results
 from wearer.batches.tasks import Notify, Task
 from wearer.batches.worker import Call, Job, Order, Report, Workplace
+from wearer.core.ports import Json
 from wearer.core.runs import request
 from wearer.core.runs.run import not_begun
 from wearer.errors import Code, Paused, Problem, Refused, Stopped, quoted
@@ -47,6 +49,12 @@ def still_to_do(tasks: Sequence[Task], results: Results, retry_failed: bool) -> 
     return fresh + again
 
 
+class Recorder(Protocol):
+    def add(self, row: int, result: Json, attempt: int, finished: bool) -> None: ...
+
+    def put_in_order(self) -> None: ...
+
+
 @dataclass
 class Dispatch:
     job: Job
@@ -54,8 +62,8 @@ class Dispatch:
     shell: bytes
     shared: request.Task  # the arguments after each task, and the inputs that all have
     tasks: Sequence[Task]
-    results: Results
-    out_dir: Path
+    results: Recorder
+    out_dir: Path | None  # None leaves the files in their runs
     executor: Executor
     notify: Notify
     on_line: Callable[[str], None]  # gets its status
@@ -141,7 +149,8 @@ class Dispatch:
         if is_fatal or self._suspect >= _SUSPECT_IN_A_ROW:
             self._halt(error)
         with self._halting():
-            paths = write_files(report.files, self.out_dir / f"{row + 1}-{self.tasks[row].key[:8]}")
+            folder = f"{row + 1}-{self.tasks[row].key[:8]}"
+            paths = write_files(report.files, self.out_dir / folder) if self.out_dir else {}
             files = {name: {"size": len(report.files[name]), "path": str(at)} for name, at in paths.items()}
             self.results.add(row, report.result | {"files": files}, attempt, report.finished)
             self.ran += status != "refused"

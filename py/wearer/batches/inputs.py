@@ -24,9 +24,12 @@ _FAULTS_SHOWN = 5
 
 
 class Form:
-    def __init__(self, fields: Sequence[InputField], shared: Task, column: str, folder: Path | None) -> None:
+    def __init__(
+        self, fields: Sequence[InputField], shared: Task, column: str, folder: Path | None, withheld: str = ""
+    ) -> None:
         """`shared` holds for every row. `folder` is a table's, whose cells name their documents."""
         self._fields, self._words, self._column, self._folder = fields, shared.args, column, folder
+        self._withheld = {withheld} - {""}
         given = shared.inputs or {}
         if wrong := [why for name, why in checked(fields, given)["problems"].items() if name in given]:
             raise Refused(Code.BAD_INPUT, " ".join(wrong))
@@ -58,6 +61,8 @@ class Form:
         return filled
 
     def _field_for(self, column: str) -> InputField | None:
+        if _folded(column) in self._withheld:
+            return None
         exact = [field for field in self._fields if field["name"] == column]
         alike = [
             each for each in self._fields if _folded(column) in map(_folded, (each["name"], each["title"]))
@@ -106,7 +111,9 @@ class Form:
         given = {field["name"] for column in columns if (field := self._field_for(column))} | {*self._shared}
         unset = [quoted(field["name"]) for field in self._fields if field["name"] not in given]
         unused = [
-            quoted(name) for name in columns if not self.fits(name) and _folded(name) != _folded(self._column)
+            quoted(name)
+            for name in columns
+            if not self.fits(name) and _folded(name) not in {_folded(self._column), *self._withheld}
         ]
         if unset and unused:
             notify(f"No column is named for {listed(unset)}, and the hermit is not given {listed(unused)}.")

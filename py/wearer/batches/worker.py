@@ -174,14 +174,12 @@ class Call:
                     "or name another file for the results.",
                 )
 
-        # The same task has the same id each time, so it finds the steps that it has already paid for.
-        name = f"{self.job.batch} {self.order.key} {self.order.attempt}"
-        run_id = hashlib.sha256(name.encode()).hexdigest()[:_RUN_ID_LENGTH]
+        name = run_id(self.job.batch, self.order.key, self.order.attempt)
         caller = Caller(listener, self.job.ask, workplace.stop, workplace.transport)
         with Session(caller, self.job.home) as session:
             earlier, keeper = (
-                stored_run(session.store, run_id),
-                _KeeperInTurn(session.store, listener, run_id),
+                stored_run(session.store, name),
+                _KeeperInTurn(session.store, listener, name),
             )
             try:
                 ended = session.run(workplace.terms(self.order, earlier), keeper)
@@ -197,6 +195,11 @@ class Call:
         model = model_of(proof) or (None if proof["end"] else workplace.model)
         warnings = ended["warnings"] + denials(proof) + ([] if run else [_NOT_KEPT])
         return Report.of(ended, tuple(notices), warnings=warnings, model=model, run=run)
+
+
+def run_id(batch: str, key: str, attempt: int) -> str:
+    """The same task has the same id each time, so it finds the steps that it has already paid for."""
+    return hashlib.sha256(f"{batch} {key} {attempt}".encode()).hexdigest()[:_RUN_ID_LENGTH]
 
 
 def without_keys(request: Request) -> Request:

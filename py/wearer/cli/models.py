@@ -19,11 +19,17 @@ if TYPE_CHECKING:
     from wearer.api.answers import Brain
 
 
-def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+def add_model_arguments(parser: argparse.ArgumentParser, several: bool = False) -> None:
     model = parser.add_argument_group("model", "The key, if one is needed, is read from WEARER_KEY.")
     model.add_argument("--kind", choices=KINDS, default=os.environ.get("WEARER_KIND", "openai"))
     model.add_argument("--url", default=os.environ.get("WEARER_URL"), help="the API's base (or WEARER_URL)")
-    model.add_argument("--model", default=os.environ.get("WEARER_MODEL"), help="its name (or WEARER_MODEL)")
+    if several:
+        about = "its name (or WEARER_MODEL); repeat it to compare models"
+        model.add_argument("--model", dest="models", metavar="MODEL", action="append", help=about)
+    else:
+        model.add_argument(
+            "--model", default=os.environ.get("WEARER_MODEL"), help="its name (or WEARER_MODEL)"
+        )
     model.add_argument(
         "--workspace",
         metavar="ID",

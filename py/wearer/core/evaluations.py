@@ -89,7 +89,7 @@ def words(text: str) -> list[str]:
 
 
 def holds(output: str, expected: str) -> bool:
-    """Whether `expected` is in `output` as whole words. Nothing holds a blank, which would pass any answer."""
+    """Whether `expected` is in `output` as whole words. A blank never is, or any answer would pass."""
     wanted = words(expected)
     return bool(wanted) and f" {' '.join(wanted)} " in f" {' '.join(words(output))} "
 
@@ -188,13 +188,22 @@ def _fault(evaluation: Evaluation, model: str, case: Case, proof: Proof) -> str 
         return "has a run of another task"
     if end is None:
         return "has an unfinished run"
-    if start["origin"] or any(step["by"] in (BY_EDIT, BY_HAND, BY_CALLER) for step in proof["steps"]):
-        return "has a run that was rewound, or answered by hand"
-    if model_of(proof) not in (None, model):
-        return f"has a run that was answered by {quoted(model_of(proof))}"
+    if fault := not_by(model, proof):
+        return fault
     stated = case["outcome"] == "passed"
     passes = end["exit_code"] == 0 and (stated if case["checked"] else holds(end["stdout"], case["expected"]))
     return None if passes == stated else f"is said to have {case['outcome']}, and its run shows otherwise"
+
+
+def not_by(model: str, proof: Proof) -> str | None:
+    """Why this run cannot count for that model, if it cannot."""
+    by_hand = any(step["by"] in (BY_EDIT, BY_HAND, BY_CALLER) for step in proof["steps"])
+    if by_hand or proof["start"]["origin"]:
+        return "has a run that was rewound, or answered by hand"
+    if any(step["notes"].get("reused_from") for step in proof["steps"]):
+        return "has a run that took its replies from another"
+    other = model_of(proof)
+    return None if other in (None, model) else f"has a run that was answered by {quoted(other)}"
 
 
 def _score(model: ModelCases) -> Score:

@@ -59,7 +59,7 @@ def save_proof(path: Path, proof: Proof, succeeded: bool) -> Path | None:
         if _is_stream(path):
             path.write_text(proof_text(proof), encoding="utf-8")
         else:
-            _replace(path.resolve(), proof_text(proof))
+            replace_file(path.resolve(), proof_text(proof))
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     return path
@@ -80,7 +80,7 @@ def _adds_to(path: Path, proof: Proof) -> bool:
     return isinstance(earlier, dict) and earlier.get("fingerprint") in stages
 
 
-def _replace(path: Path, text: str) -> None:
+def replace_file(path: Path, text: str) -> None:
     partial = path.with_name(f".wearer-{secrets.token_hex(8)}")
     try:
         with partial.open("x", encoding="utf-8") as file:
