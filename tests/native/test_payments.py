@@ -309,6 +309,17 @@ def test_the_limit_holds_across_a_batch_and_when_it_goes_on(cli, seller, tmp_pat
         assert len(seller.authorizations) == len(seller.chain.transfers) == payments
 
 
+def test_the_models_of_an_evaluation_share_one_limit(cli, seller, tmp_path):
+    (tmp_path / "cases.csv").write_text(
+        "\n".join(["expected,task", *(f"x,{url}" for url in pages(seller, "ab"))])
+    )
+    words = "guest", "cases.csv", "--model", "one", "--model", "two", "--allow", seller.url, "--pay", "0.035"
+    one, two = cli("eval", *words, status=1)["models"]
+    # Going without a page is not the model's wrong answer.
+    assert [(each["failed"], each["not_run"]) for each in (one, two)] == [(2, 0), (1, 1)]
+    assert len(seller.authorizations) == 3
+
+
 def test_a_batch_pays_only_where_its_workers_share_the_ledger(seller):
     options = {"brain": str, "grants": {"http_get": [seller.url]}, "pay": {"dollars": "0.025"}}
     with pytest.raises(WearerError, match="may not share this computer's ledger"):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wearer.batches.evaluation.cases import Case, Check
 from wearer.batches.lines import denials
 from wearer.core.evaluations import Outcome, holds, not_by
-from wearer.core.shapes.records import Step
+from wearer.core.shapes.records import End, Step
 from wearer.errors import Code, Problem
 from wearer.native.store.history import StoredRun
 
@@ -72,6 +72,13 @@ def judge(case: Case, run: StoredRun | None, model: str, check: Check | None, tr
         return Judged(case, "not_run", trouble, run)
     if fault := not_by(model, run.proof):
         return Judged(case, "not_run", f"It {fault}. Run it again with --fresh.", run)
+    judged = _judge_end(case, run, end, check)
+    if judged.outcome == "failed" and (denied := denials(run.proof)):
+        return Judged(case, "not_run", f"{denied[0]} If it needs that, allow it and add --fresh.", run)
+    return judged
+
+
+def _judge_end(case: Case, run: StoredRun, end: End, check: Check | None) -> Judged:
     if error := run.outcome and run.outcome["error"]:
         return Judged(case, "not_run" if ran_out_of_memory(run) else "failed", error["message"], run)
     if check:
