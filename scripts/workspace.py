@@ -44,6 +44,7 @@ DOCUMENT_LIBRARIES = {
     "mdurl": "mdurl",
     "pypdf": "pypdf",
 }
+SIGNATURE_LIBRARIES = ("ecdsa", "rfc8785", "six")  # fetched only to check a signature
 SECTIONS = ROOT / "hermits/guide/sections.json"  # written from the docs by scripts/docs.mjs
 PYODIDE = ROOT / "node_modules/pyodide"
 KIT = sorted(ROOT.glob("py/hermit/_*.py"))
@@ -127,14 +128,17 @@ def write_zip(target: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 
 def ensure_bundles(node: str) -> list[Path]:
-    """The zips that browser/documents.py asks for."""
+    """The zips that browser/documents.py and browser/library.py ask for."""
     sources, folder = list(DOCUMENTS.rglob("*.py")), CACHE / "bundles"
     inputs = [ROOT / "package-lock.json", ROOT / "pyproject.toml", *ROOT.glob("scripts/precompile.*")]
     wanted = digest([*sources, *inputs, Path(__file__).resolve()])
-    bundles = [folder / f"{name}.zip" for name in ("documents", *DOCUMENT_LIBRARIES)]
+    bundles = [folder / f"{name}.zip" for name in ("documents", "signatures", *DOCUMENT_LIBRARIES)]
     if not is_current(folder / "stamp", wanted):
         folder.mkdir(parents=True, exist_ok=True)
         write_zip(bundles[0], own_files(sources))
+        write_zip(
+            bundles[1], (file for file in library_files(SIGNATURE_LIBRARIES) if "/test_" not in file[0])
+        )
         for module, library in DOCUMENT_LIBRARIES.items():
             write_zip(folder / f"{module}.zip", library_files([library]))
         # Assertions decide what a reader makes of a damaged file, which must be as in a terminal.
@@ -242,7 +246,7 @@ def _write_kit(folder: Path) -> tuple[Path, Path]:
 
 
 def _add_licences(target: Path) -> None:
-    files = library_files([*LIBRARIES, *DOCUMENT_LIBRARIES.values()])
+    files = library_files([*LIBRARIES, *SIGNATURE_LIBRARIES, *DOCUMENT_LIBRARIES.values()])
     texts = [(name, content) for name, content in files if "LICEN" in name]
     # cobble's wheel has no licence file, and states its author and licence in its description.
     texts.append(("cobble", (metadata.distribution("cobble").read_text("METADATA") or "").encode()))

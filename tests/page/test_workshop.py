@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 import wearer
 from support import cv_check, pages
+from support.hermits import Publisher
+from support.keys import new_key, sign_in_place
 from support.loopback import Reply
 from support.scripts import PackageIndex, installed_wheel, wheel
 from wearer.cli import main
@@ -337,3 +339,20 @@ def test_a_tools_exception_is_marked_though_the_run_goes_on(shop, model):
 def test_the_page_and_the_terminal_read_one_card_from_a_signature(api):
     pack = "(content) => wearer.pack([{path: 'agent.py', content}])"
     assert api.evaluate(pack, cv_check.SCRIPT.read_text())["card"] == cv_check.packed().card
+
+
+def test_a_changed_copy_does_not_name_its_originals_publisher(page, site, tmp_path):
+    source = script("print(1)\n").replace("# id =", '# publisher = "An invented author"\n# id =')
+    (tmp_path / "agent.py").write_text(source)
+    packed = wearer.pack(tmp_path)
+    with Publisher() as index:
+        card = index.publish(packed.shell, publisher="An invented author", required_capabilities=[])
+        pages.open_card(page, site, sign_in_place(card, new_key(tmp_path / "key")))
+        press(page, "Open in the workshop")
+        expect(editor(page)).to_contain_text("print(1)")
+    page.get_by_text("Download, to keep or publish").click()
+    assert json.loads(downloaded(page, "card").read_text()) == packed.card
+    write(page, source + "print(2)\n")
+    assert not {"publisher", "signature"} & json.loads(downloaded(page, "card").read_text()).keys()
+    write(page, source.replace("An invented author", "Me"))
+    assert json.loads(downloaded(page, "card").read_text())["publisher"] == "Me"

@@ -3,6 +3,7 @@
 import subprocess
 
 from scripts.toolchains import ssh_keygen
+from wearer.core.cards.card import read_card
 
 
 def keygen(*arguments, message=b""):
@@ -32,3 +33,44 @@ def openssh_verifies(message, signature, key, namespace):
     except subprocess.CalledProcessError:
         return False
     return True
+
+
+def sign_in_place(card, key):
+    card.pop("signature", None)
+    card["signature"] = openssh_signature(read_card(card).signed_bytes(), key, "hermit-card")
+    return card
+
+
+FIELDS = {
+    "version": "1.0",
+    "world": "hermit-agent",
+    "interface": "Plain text.",
+    "invocation": "Ask naïvely 🦀",
+    "allowed_domains": ["example.org"],
+    "required_secrets": [{"name": "Key", "host": "example.org", "header": "X-Key", "optional": True}],
+    "buffer_bytes": 4096,
+    "budget": {"seconds": 5.0},
+    "asks": True,
+    "publisher": "An invented author",
+    "price": "",
+    "Ratings": {"b": 1e20, "a": None},
+}
+
+
+def tampered(card):
+    """Each signed field of a card that has FIELDS, changed and removed, and a field added."""
+    others = {
+        "content_hash": "0" * 64,
+        "required_capabilities": ["infer"],
+        "allowed_domains": ["example.org", "example.com"],
+        "required_secrets": [{**FIELDS["required_secrets"][0], "host": "example.com"}],
+        "buffer_bytes": 4097,
+        "budget": {"seconds": 6},
+        "asks": False,
+    }
+    signed = sorted(card.keys() - {"url", "signature"})
+    changed = [{**card, key: others.get(key, "other")} for key in signed]
+    removed = [
+        {k: v for k, v in card.items() if k != key} for key in signed if key not in ("id", "content_hash")
+    ]
+    return [*changed, *removed, {**card, "follow_ups": False}, {**card, "PRICE": ""}]

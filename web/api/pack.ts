@@ -2,6 +2,7 @@
 
 import { perform } from "./perform";
 import { setting } from "./settings";
+import type { Original } from "./shapes";
 import type { ProjectFile, Watching } from "./types";
 
 /** Where dependencies come from. Empty means micropip's own index. */
@@ -15,11 +16,19 @@ function file({ name, base64 }: { name: string; base64: string }) {
 }
 
 /** Resolves to the hermit, or else to the `problem` with its files. */
-export async function pack(files: ProjectFile[], options: Watching & { folder?: boolean } = {}) {
+export async function pack(
+  files: ProjectFile[],
+  options: Watching & { folder?: boolean; original?: Original } = {},
+) {
   const isFile = (each: ProjectFile) => typeof each?.path === "string" && typeof each.content === "string";
   if (!Array.isArray(files) || !files.every(isFile))
     throw new TypeError("`files` must be a list of {path, content}, both texts.");
-  const given = { files, package_index: String(packageIndex.get()), folder: Boolean(options.folder) };
+  const given = {
+    files,
+    package_index: String(packageIndex.get()),
+    folder: Boolean(options.folder),
+    original: options.original,
+  };
   const { packed, problem } = await perform("pack", given, options);
   if (!packed) return { problem };
   return {

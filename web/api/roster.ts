@@ -6,7 +6,7 @@ import { wear } from "./runs/wear";
 import type { Recheck } from "./shapes";
 import { announce } from "./storage/changes";
 import { database, storageTrouble } from "./storage/database";
-import { mounts } from "./storage/mounts";
+import { mounts, pinsOf } from "./storage/mounts";
 import type { Mounted, Naming, Tool, WearOptions } from "./types";
 
 const DAY_SECONDS = 86_400;
@@ -19,10 +19,22 @@ export async function mount(what: string | (Naming & { ttl?: number })): Promise
   const onShell = (blob: Blob) => {
     bytes = blob;
   };
-  const { card, source } = await perform("inspect", named(options), { ...options, onShell });
+  const given = { ...named(options), mounted: pinsOf(await mounts()) };
+  const { card, source, signer } = await perform("mount", given, { ...options, onShell });
   const { id, skill, invocation, budget, version, content_hash } = card;
   const entry: Mounted = {
-    ...{ id, skill, interface: card.interface, invocation, budget, version, content_hash, card, source },
+    ...{
+      id,
+      skill,
+      interface: card.interface,
+      invocation,
+      budget,
+      version,
+      content_hash,
+      card,
+      source,
+      signer,
+    },
     ...{ mounted: Date.now(), checked: Date.now(), ttl: options.ttl ?? DAY_SECONDS, update: null },
   };
   try {

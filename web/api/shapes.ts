@@ -14,6 +14,7 @@ export type Code =
   | "bad_file"
   | "bad_grant"
   | "bad_input"
+  | "bad_key"
   | "bad_limit"
   | "bad_note"
   | "bad_option"
@@ -29,6 +30,7 @@ export type Code =
   | "bad_wallet"
   | "batch_running"
   | "broken_proof"
+  | "broken_signature"
   | "budget_http_calls"
   | "budget_infer_calls"
   | "budget_memory"
@@ -425,6 +427,8 @@ export interface Listed {
   card: Card;
   /** Where the card came from. */
   source: string;
+  /** The key that signed it, as `SHA256:…`. Null if none did. */
+  signer?: string | null;
 }
 
 export interface Found {
@@ -463,6 +467,8 @@ export interface Sheet {
   card: Card;
   /** Where the card came from. */
   source: string;
+  /** The key that signed it, as `SHA256:…`. Null if none did. */
+  signer?: string | null;
   provenance: boolean;
   size: number;
   /** It looks like a Python hermit. Only reading its source can tell. */
@@ -498,12 +504,22 @@ export interface Change {
   after: string;
 }
 
-/** Another shell that an index now lists under a mounted id. */
+/** Another shell, or another signer's card, that an index now lists under a mounted id. */
 export interface Update {
   card: Card;
   /** Where the card came from. */
   source: string;
+  /** The key that signed it, as `SHA256:…`. Null if none did. */
+  signer?: string | null;
   changes: Change[];
+  /** A sentence, if the key that the mount pins did not sign it. */
+  warning?: string;
+}
+
+/** What a mount holds its id to. */
+export interface Pin {
+  hash: string;
+  signer: string | null;
 }
 
 /** What became of a mounted hermit at the address that it came from. */
@@ -1311,6 +1327,25 @@ export interface HermitInput {
   proof_size?: number;
 }
 
+export interface MountInput {
+  indexes: string[];
+  /** What relative addresses start from. */
+  base: string;
+  /** An id, a card's address, its JSON text, or the card. */
+  card?: string | Record<string, unknown> | null;
+  /** Where a card object came from, as `find` reports it. */
+  source?: string;
+  /** A SHA-256. Any other shell is refused, whatever the card says. */
+  hash?: string;
+  /** If the card's address fails, take the same bytes from wherever they are. */
+  anywhere?: boolean;
+  /** The name of the file that the caller supplied. */
+  shell?: string;
+  proof_size?: number;
+  /** By id. */
+  mounted: Record<string, Pin>;
+}
+
 export interface AttachedFile {
   /** Stands for one File object in the page. */
   id: number;
@@ -1382,8 +1417,8 @@ export interface RunInput {
   grants: HostGrants;
   pay?: Pay | null;
   remembered: RememberedGrant[];
-  /** The hash of each mounted id. */
-  mounted: Record<string, string>;
+  /** By id. */
+  mounted: Record<string, Pin>;
   stored?: Stored;
   /** The run does not use them, and no answer may hold one. */
   other_keys?: string[];
@@ -1498,7 +1533,14 @@ export interface ToolsInput {
   cards: Record<string, unknown>[];
 }
 
+/** The hermit that some files were copied from. */
+export interface Original {
+  content_hash: string;
+  publisher: string;
+}
+
 export interface PackInput {
+  original?: Original;
   files: ProjectFile[];
   /** Empty for micropip's own. */
   package_index: string;
@@ -1566,6 +1608,7 @@ export interface OperationError {
 export interface Operations {
   find: { input: FindInput; result: Found };
   inspect: { input: HermitInput; result: Sheet };
+  mount: { input: MountInput; result: Sheet };
   doctrine: { input: HermitInput; result: Passage[] };
   source: { input: HermitInput; result: Source };
   project: { input: HermitInput; result: ProjectFile[] };

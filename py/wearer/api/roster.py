@@ -21,7 +21,7 @@ from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.native.data_files import preview
 from wearer.native.resolve.hermits import indexes, obtain
 from wearer.native.resolve.names import CardName, File, Name, read_name
-from wearer.native.resolve.roster import address_again, as_mounted
+from wearer.native.resolve.roster import address_again, as_mounted, mount_command
 from wearer.native.store.history import Store
 from wearer.native.store.mount import Mount, NamedSecret, with_value
 
@@ -48,6 +48,9 @@ def mount(
     with Store() as store:
         earlier = store.mounts()
         verified, code = obtain(_asked_again(read_name(card, index, shell, hash), store), store)
+        if not hash and (replaced := earlier.get(verified.id)):
+            advice = f"To take it all the same, run `{mount_command(verified)}` with its grants."
+            roster.hold_to_key(verified, {replaced.id: replaced.pin}, advice)
         terms = merge(verified, code, replace(wanted, brain=None, is_draft=True))
         notices = [f"{each} was not granted, as the card does not ask for it." for each in terms.unasked]
         notices += _not_imported(wanted.settings, code) + _replacing(earlier.get(verified.id), verified)
@@ -146,8 +149,12 @@ def _never_sent(secrets: list[NamedSecret], hosts: Sequence[Host]) -> list[str]:
 
 
 def _replacing(earlier: Mount | None, card: Card) -> list[str]:
-    changes = roster.changes(_card_of(earlier), card) if earlier else []
-    return [f"Since it was last mounted, {in_words(change)}." for change in changes]
+    if not earlier:
+        return []
+    changes = [
+        f"Since it was last mounted, {in_words(each)}." for each in roster.changes(_card_of(earlier), card)
+    ]
+    return [warning, *changes] if (warning := roster.key_warning(earlier.signer, card)) else changes
 
 
 def in_words(change: Change) -> str:

@@ -2,10 +2,9 @@
 
 import sys
 from importlib.util import find_spec
-from pathlib import Path
 
 from wearer import inputs
-from wearer.browser.library import require_files
+from wearer.browser.library import fetched, require_files
 from wearer.core.shapes.documents import Document
 from wearer.core.shapes.needs import Ask
 from wearer.inputs.datasets import Source
@@ -14,7 +13,7 @@ from wearer.inputs.datasets import Source
 def read(source: Source, ask: Ask) -> Document:
     require_files()  # now, as a reader would take a need in one of its imports for a damaged file
     if not find_spec("wearer.inputs.documents"):
-        inputs.__path__.append(f"{_fetched('documents', ask)}/wearer/inputs")
+        inputs.__path__.append(f"{fetched('documents', ask)}/wearer/inputs")
     from wearer.inputs.documents import libraries_for, read_document, require_small
 
     require_small(source.size, source.name)
@@ -22,11 +21,5 @@ def read(source: Source, ask: Ask) -> Document:
         data = file.read()
     for module in libraries_for(data, source.name):
         if not find_spec(module):
-            sys.path.append(_fetched(module, ask))
+            sys.path.append(fetched(module, ask))
     return read_document(data, source.name)
-
-
-def _fetched(bundle: str, ask: Ask) -> str:
-    path = f"/lib/{bundle}.zip"
-    Path(path).write_bytes(ask({"kind": "bundle", "name": bundle})["attachment"].read())
-    return path

@@ -77,11 +77,11 @@ class _Attachment:
 
 class Service:
     def __init__(self, bridge: Any) -> None:
-        fetch_on_first_import()
         self._bridge = bridge
         self._post, self._post_step = bridge.emit, bridge.emitStep
         self._answers = Answers()
         ask = self._answers.ask
+        fetch_on_first_import(ask)
         page = PageTransport(ask)
         self._xhr = XhrTransport(bridge, ask)
         self._companion = CompanionTransport(page, ask)
@@ -94,6 +94,7 @@ class Service:
         self._operations: op.Operations = {
             "find": self.op_find,
             "inspect": self.op_inspect,
+            "mount": self.op_mount,
             "doctrine": self.op_doctrine,
             "source": self.op_source,
             "project": lambda given: self._workshop.project(self._name(given).hermit[1].data),
@@ -158,6 +159,12 @@ class Service:
     def op_inspect(self, given: op.HermitInput) -> Sheet:
         card, shell = self._name(given).hermit
         return {**describe(card, shell), "price": stated_price(card)}
+
+    def op_mount(self, given: op.MountInput) -> Sheet:
+        if not given.get("hash"):
+            advice = "To take it all the same, mount it with its `hash`."
+            roster.hold_to_key(self._name(given).hermit[0], given["mounted"], advice)
+        return self.op_inspect(given)
 
     def op_doctrine(self, given: op.HermitInput) -> list[PassageJson]:
         source = self.op_source(given)

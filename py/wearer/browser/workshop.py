@@ -6,11 +6,12 @@ from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from posixpath import normpath
+from typing import cast
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from wearer.browser.package_index import PageIndex
 from wearer.core.cards.card import LINKS
-from wearer.core.ports import Transport
+from wearer.core.ports import Json, Transport
 from wearer.core.shapes.needs import Ask
 from wearer.core.shapes.operations import Packing, PackInput
 from wearer.core.shapes.sources import Download, PackedJson, ProjectFile, SourceJson
@@ -85,6 +86,8 @@ class Workshop:
         packed = pack(
             self._runtime, project, self._releases[index], library=self._library, scanner=self._scan
         )
+        if (original := given.get("original")) and original["content_hash"] != packed.card["content_hash"]:
+            _disown(cast(Json, packed.card), original["publisher"])
         card_text = json.dumps(packed.card, indent=2, ensure_ascii=False) + "\n"
         made = {_CARD: encode(card_text), packed.card["url"]: packed.shell}
         sources = {path: project[path] for path in _published(packed, given["files"])}
@@ -103,6 +106,12 @@ class Workshop:
             if key not in self._scans:
                 self._scans[key] = scan(source, thorough)
         return [self._scans[key] for key in keys]
+
+
+def _disown(card: Json, publisher: str) -> None:
+    """A changed copy is not its original's publisher's. One that names another keeps that."""
+    if card.get("publisher") == publisher:
+        del card["publisher"]
 
 
 def _read_project(files: list[ProjectFile]) -> dict[str, bytes]:

@@ -25,6 +25,7 @@ from wearer.cli import (
     runs,
     search,
     serve,
+    sign,
     text,
     unmount,
     verify,
@@ -63,6 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         new,
         pack,
         card,
+        sign,
         add,
         build,
     ):

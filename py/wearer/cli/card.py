@@ -4,12 +4,14 @@ import argparse
 from pathlib import Path
 from urllib.parse import quote
 
+from wearer.cli.sign import say_if_removed
 from wearer.cli.terminal import inert, say
 from wearer.core.cards.card import read_card
 from wearer.errors import Code, Refused
 from wearer.site.attachments import read_attachment
 from wearer.site.catalogue import linked_files
 from wearer.site.pins import pinned, save_card
+from wearer.site.signed import signature_in, still_signed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +31,9 @@ def perform(options: argparse.Namespace) -> int:
         if options.recording.resolve().parent != folder.resolve():
             raise Refused(Code.BAD_CARD, f"A recording must lie beside its shell. Move it into {folder}.")
         fields["recording"] = quote(options.recording.name)
-    save_card(fields, folder)
+    signature = signature_in(folder)
+    save_card(still_signed(fields, folder), folder)
+    say_if_removed(signature, folder)
     card = read_card(fields)
     imports = ", ".join(card.capabilities) or "only WASI"
     print(inert(f"{folder / 'card.json'} pins {card.content_hash}, which imports {imports}."))

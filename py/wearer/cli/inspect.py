@@ -10,6 +10,7 @@ from wearer.core.ports import Json
 from wearer.core.shapes.forms import InputField
 from wearer.core.shapes.hermits import Sheet
 from wearer.core.text import as_text, megabytes
+from wearer.errors import quoted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,11 +42,15 @@ def perform(options: argparse.Namespace) -> int:
 
 def _rows(sheet: Sheet) -> list[tuple[str, object]]:
     card: Json = dict(sheet["card"])
-    shown = ["inputs"] if sheet["inputs"] else []
+    shown = ["publisher", "inputs"] if sheet["inputs"] else ["publisher"]
+    publisher = as_text(sheet["extras"].get("publisher"))
+    claim = "the signer's own word" if sheet["signer"] else "only a claim, as the card is unsigned"
     rows = [
         *((key, card[key]) for key in ("id", "version", "skill", "interface", "invocation")),
         ("sha256", card["content_hash"]),
         ("provenance", "the shell matches its card" if sheet["provenance"] else "none: there is no card"),
+        ("signed by", sheet["signer"]) if sheet["signer"] else ("signature", "none"),
+        ("publisher", publisher and f"{quoted(publisher)}: {claim}"),
         ("size", megabytes(sheet["size"])),
         ("imports", ", ".join(sheet["capabilities"]) or "WASI only"),
         ("hosts", ", ".join(card["allowed_domains"] or ())),

@@ -26,5 +26,7 @@ def perform(options: argparse.Namespace) -> int:
         on_event=say_notice,
     )
     say(f"wearer: Mounted. To wear it: wearer run {mount.id} TASK")
-    text = json.dumps(mount.to_json()) + "\n" if options.json else described(mount)
+    text = (
+        json.dumps({**mount.to_json(), "signer": mount.signer}) + "\n" if options.json else described(mount)
+    )
     return 0 if write_output("stdout", text) else 1

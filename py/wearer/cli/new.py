@@ -10,7 +10,7 @@ from wearer.site import STARTER
 from wearer.site.attachments import File
 
 # These vouch for the original.
-_NOT_INHERITED = ("content_hash", "publisher", "recording", "recording_note", "featured")
+_NOT_INHERITED = ("content_hash", "publisher", "signature", "recording", "recording_note", "featured")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

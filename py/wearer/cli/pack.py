@@ -4,8 +4,10 @@ import argparse
 from pathlib import Path
 
 import wearer
+from wearer.cli.sign import say_if_removed
 from wearer.cli.terminal import inert, say
 from wearer.core.text import megabytes
+from wearer.site.signed import signature_in
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def perform(options: argparse.Namespace) -> int:
+    signature = signature_in(options.out)
     packed = wearer.pack(options.script, options.out)
+    say_if_removed(signature, options.out)
     card = packed.card
     imports = ", ".join(card["required_capabilities"]) or "only WASI"
     print(inert(f"Wrote {options.out}: card.json, {card['url']} ({megabytes(len(packed.shell))})."))

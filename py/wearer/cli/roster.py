@@ -19,7 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def perform(options: argparse.Namespace) -> int:
     rows = [(mount, wearer.recheck(mount.id) if options.refresh else None) for mount in wearer.mounted()]
     if options.json:
-        text = json.dumps([{**mount.to_json(), "check": check} for mount, check in rows]) + "\n"
+        text = (
+            json.dumps([{**mount.to_json(), "signer": mount.signer, "check": check} for mount, check in rows])
+            + "\n"
+        )
     else:
         text = "\n".join(described(mount, check) for mount, check in rows)
     if not text:
@@ -30,6 +33,7 @@ def perform(options: argparse.Namespace) -> int:
 def described(mount: Mount, check: Recheck | None = None) -> str:
     rows = [
         ("sha256", mount.hash),
+        *([("signed by", mount.signer)] if mount.signer else []),
         ("from", mount.source or "a shell with no card"),
         *(("host", host) for host in mount.grants["http_get"]),
         *(("file", path) for path in mount.grants["query"]),
@@ -49,4 +53,6 @@ def _checked(check: Recheck) -> list[tuple[str, str]]:
     if not (update := check["update"]):
         return [("check", f"{check['result']}. {check['why']}".strip())]
     command = mount_command(read_card(update["card"], update["source"]))
-    return [*(("changed", in_words(change)) for change in update["changes"]), ("to take it", command)]
+    changes = [("changed", in_words(change)) for change in update["changes"]]
+    warning = [("warning", update["warning"])] if update["warning"] else []
+    return [*warning, *changes, ("to take it", command)]

@@ -6,7 +6,7 @@ import json
 import wearer
 from wearer.cli.names import add_index_argument
 from wearer.cli.terminal import say, write_output
-from wearer.core.shapes.hermits import CardJson, FoundJson
+from wearer.core.shapes.hermits import FoundJson, Listed
 from wearer.errors import Code, Refused, quoted
 
 
@@ -22,7 +22,7 @@ def perform(options: argparse.Namespace) -> int:
         say(f"wearer: {problem['message']}")
     if not found["cards"]:
         say("wearer: No hermit was found. Try fewer words, or another --index.")
-    lines = [json.dumps(found)] if options.json else [_line(each["card"]) for each in found["cards"]]
+    lines = [json.dumps(found)] if options.json else [_line(each) for each in found["cards"]]
     printed = write_output("stdout", "".join(f"{line}\n" for line in lines))
     return 0 if printed and (found["cards"] or not found["problems"]) else 1
 
@@ -36,5 +36,7 @@ def _search(text: str, index: str | None) -> FoundJson:
         return {"cards": [], "problems": problems, "exact": False}
 
 
-def _line(card: CardJson) -> str:
-    return f"{quoted(card['id'], 100)[1:-1]:<16}  {quoted(card['skill'], 200)}"
+def _line(listed: Listed) -> str:
+    card, signer = listed["card"], listed["signer"]
+    line = f"{quoted(card['id'], 100)[1:-1]:<16}  {quoted(card['skill'], 200)}"
+    return f"{line}\n{'':<18}signed by {signer}" if signer else line

@@ -15,6 +15,7 @@ from wearer.packing.runtime import LICENCES
 from wearer.site.attachments import File
 from wearer.site.catalogue import linked_files
 from wearer.site.pins import save_card
+from wearer.site.signed import still_signed
 
 
 def export(path: Path, out: Path) -> Packed:
@@ -35,7 +36,7 @@ def export(path: Path, out: Path) -> Packed:
         (out / name).write_bytes(content)
     (out / f"runtime-{LICENCES}").write_bytes(runtime_file(LICENCES))  # the shell contains that software
     links = {key: quote(file.name) for key, file in files.items()}
-    save_card(with_earlier({**packed.card, **links}, shells, cards), out)
+    save_card(still_signed(with_earlier({**packed.card, **links}, shells, cards), out), out)
     return packed
 
 

@@ -30,7 +30,10 @@ def imported(card: Card, shell: Shell, transport: Transport) -> tuple[Json, list
                     "Tell its publisher, or add a copy of the card without that key.",
                 ) from None
             files[key] = attachment(key, file, card)
-    fields = {key: value for key, value in card.to_json().items() if value not in (None, "")}
+    # The author's own keys stay even when empty, as a signature covers them.
+    fields = {
+        key: value for key, value in card.to_json().items() if key in card.extras or value not in (None, "")
+    }
     links = {key: quote(file.name) for key, file in files.items()}
     return with_earlier({"id": card.id} | fields | links, {}, {}), list(files.values())
 

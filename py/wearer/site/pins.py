@@ -9,12 +9,13 @@ from wearer.core.ports import Json
 from wearer.core.shells.shell import Shell
 from wearer.core.text import parse_json
 from wearer.errors import Code, Refused, quoted
+from wearer.site.signed import unsigned
 
 
 def pinned(shell: Shell, path: Path) -> Json:
-    """The card for `shell`, which lies at `path`. What the bytes do not decide stays as written."""
+    """The unsigned card for `shell`, which lies at `path`. What the bytes do not decide stays as written."""
     card_path = path.with_name("card.json")
-    fields = _written(card_path) if card_path.exists() else _blank()
+    fields = unsigned(written(card_path)) if card_path.exists() else _blank()
     if not {"id", "name"} & {key.lower() for key in fields}:
         fields = {"id": id_from(path.stem), **fields}
     fields = _with(fields, content_hash=shell.digest)
@@ -42,7 +43,7 @@ def _blank() -> Json:
     return {"version": "0.1.0", "world": "hermit-agent", "skill": "", "interface": "", "invocation": ""}
 
 
-def _written(path: Path) -> Json:
+def written(path: Path) -> Json:
     try:
         text = path.read_text(encoding="utf-8-sig")
         fields = parse_json(text, unique_keys=True)

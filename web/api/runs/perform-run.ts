@@ -6,7 +6,7 @@ import type { Caller } from "../needs/caller";
 import { named, perform } from "../perform";
 import type { Note, RunInput } from "../shapes";
 import { storedWith } from "../storage/history";
-import { mounts, throughRoster } from "../storage/mounts";
+import { mounts, pinsOf, throughRoster } from "../storage/mounts";
 import { rememberedGrants } from "../storage/remembered";
 import { proofFile } from "./proof-file";
 
@@ -42,7 +42,7 @@ export async function performRun<K extends "terms" | "prepare" | "run">(operatio
     files: describeFiles(grants?.query),
     proof_size: proof?.size,
     remembered: rememberedGrants(),
-    mounted: Object.fromEntries(roster.map(({ id, content_hash }) => [id, content_hash])),
+    mounted: pinsOf(roster),
     keep: Boolean(caller.logName),
   };
   return perform(operation, given, caller);

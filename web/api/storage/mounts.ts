@@ -8,6 +8,11 @@ export const mounts = (): Promise<Mounted[]> =>
     .then((opened) => opened.getAll("roster"))
     .catch(() => []);
 
+export const pinsOf = (roster: Mounted[]) =>
+  Object.fromEntries(
+    roster.map(({ id, content_hash, signer }) => [id, { hash: content_hash, signer: signer ?? null }]),
+  );
+
 export async function mountedShell(id: string): Promise<Blob> {
   return new Blob([(await (await database()).get("shells", id)) ?? ""]);
 }

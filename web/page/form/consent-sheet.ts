@@ -13,6 +13,7 @@ import type { Run } from "../run/run";
 import { clipped } from "../ui/format";
 import { Part, warning } from "../ui/part";
 import { shellMark } from "../ui/shell-mark";
+import { signedBy } from "../ui/signed-by";
 import { approvalsForm, privateNote } from "./approvals-form";
 import { budgetForm } from "./budget-form";
 import { cardFacts } from "./card-facts";
@@ -83,18 +84,24 @@ class ConsentSheet extends Part {
   }
 
   private heading(draft: OpenDraft) {
-    const { card, extras, provenance, wants_secret_as_text } = draft.sheet;
-    const publisher = typeof extras.publisher === "string" && `by ${extras.publisher}`;
-    const byline = [card.version && `version ${card.version}`, publisher].filter(Boolean).join(" · ");
+    const { card, extras, provenance, signer, wants_secret_as_text } = draft.sheet;
+    const publisher = typeof extras.publisher === "string" && clipped(extras.publisher, 100);
+    // Anyone can sign under any name, so the name is a claim even then. The key has a line that no card can write on.
+    const claim =
+      publisher && (signer ? `says it is by ${publisher}` : `unsigned, claims to be by ${publisher}`);
+    const byline = [card.version && `version ${clipped(card.version, 60)}`, claim]
+      .filter(Boolean)
+      .join(" · ");
     return html`
       <header class="hermit">
         ${shellMark(card.content_hash)}
         <div>
           <h2 id="hermit-name" tabindex="-1">${clipped(card.id, 100)}</h2>
-          <p class="quiet">${clipped(byline, 200)}</p>
+          <p class="quiet">${byline}</p>
         </div>
         ${provenance ? html`<span class="badge done" title="Its file is the very one that its published description names">Matches its card</span>` : html`<span class="badge paused">No provenance</span>`}
       </header>
+      ${signer ? signedBy(signer) : nothing}
       ${provenance ? html`<p class="skill">${clipped(card.skill, 2000)}</p>` : warning("This file came without a card, so nothing says who made it or what it does. It is sealed all the same.")}
       ${wants_secret_as_text ? warning("This card seems to want a secret handed to it as text. A hermit never needs that, and could send it anywhere it reaches. Do not put a key or password in the task.") : nothing}
       ${this.notes?.(draft)}`;

@@ -15,9 +15,11 @@ import { clipped, when } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
 import { edit, failure, Part } from "../ui/part";
 import { shellMark } from "../ui/shell-mark";
+import { signedBy } from "../ui/signed-by";
 import { changeRoster, mounted } from "./mounted";
 
 const FIELDS: Record<string, string> = {
+  signer: "Key",
   required_capabilities: "Capabilities",
   allowed_domains: "Hosts",
   required_secrets: "Secrets",
@@ -83,7 +85,7 @@ class RosterView extends Part {
   }
 
   private entry(entry: Mounted) {
-    const { id, skill, version, content_hash, update, ttl } = entry;
+    const { id, skill, version, content_hash, signer, update } = entry;
     const open = () => show(hermitScreen({ card: id }));
     return html`<li class="panel">
       ${shellMark(content_hash)}
@@ -91,24 +93,31 @@ class RosterView extends Part {
         <strong>${clipped(id, 80)}</strong>
         <p>${clipped(skill, 200)}</p>
         <p class="quiet">${version ? `version ${clipped(version, 40)} · ` : ""}SHA-256 <code>${content_hash.slice(0, 16)}</code></p>
+        ${signer ? signedBy(signer) : nothing}
         <div role="status">${lastResult(entry)}</div>
       </div>
       <div class="row">
         <button @click=${open}>Open</button>
         <button class="danger" @click=${() => this.change(() => unmount(id))}>Unmount</button>
       </div>
-      ${update ? this.changes(update, ttl) : nothing}
+      ${update ? this.changes(update, entry) : nothing}
     </li>`;
   }
 
-  private changes({ card, source, changes }: NonNullable<Mounted["update"]>, ttl: number) {
+  private changes(
+    { card, source, changes, warning }: NonNullable<Mounted["update"]>,
+    { content_hash, ttl }: Mounted,
+  ) {
+    const hash = card.content_hash;
+    const what = hash === content_hash ? "card" : "shell";
     return html`<div class="note warn">
-      <p>Its publisher now lists another <i>shell</i>, which is the hermit's file. Yours stays in use until you say otherwise.</p>
+      ${warning ? html`<p><strong>${warning}</strong></p>` : nothing}
+      <p>Its index now lists another ${what === "card" ? "card for the same file" : html`<i>shell</i>, which is the hermit's file`}. Yours stays in use until you say otherwise.</p>
       <dl class="facts">${changes.map(
         ({ field, before, after }) =>
           html`<dt>${FIELDS[field] ?? field}</dt><dd>was ${clipped(before, 2000)}<br><strong>now ${clipped(after, 2000)}</strong></dd>`,
       )}</dl>
-      <button @click=${() => this.change(() => mount({ card, source, ttl }))}>Mount the new shell</button>
+      <button @click=${() => this.change(() => mount({ card, source, hash, ttl }))}>Mount the new ${what}</button>
     </div>`;
   }
 

@@ -7,6 +7,8 @@ export interface Project {
   id: string;
   name: string;
   files: ProjectFile[];
+  /** The hermit that it is a copy of, whose publisher it stops naming once it is changed. */
+  original?: { content_hash: string; publisher: string };
   /** How often it was stored. Another number in the database means that another tab stored it. */
   revision: number;
   updated: number;

@@ -31,7 +31,12 @@ async function packed(folder = false) {
   const { signal } = stopping;
   Object.assign(editing, { busy: "Packing", problem: undefined, notice: "" });
   changed();
-  const result = await pack(project.files, { folder, signal, onEvent: noteLoading }).catch((error) => ({
+  const result = await pack(project.files, {
+    folder,
+    original: project.original,
+    signal,
+    onEvent: noteLoading,
+  }).catch((error) => ({
     problem: { ...problemOf(error), file: "", line: 0 },
     card: undefined,
   }));

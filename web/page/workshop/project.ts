@@ -115,6 +115,11 @@ export async function openHermit({ naming, sheet }: OpenDraft) {
     begin(sheet.card.id.slice(0, 60), await projectOf({ ...naming, onEvent: noteLoading }));
     editing.notice =
       "This is a copy of the hermit's own files. Its dependencies are fetched afresh when you run it.";
+    const { publisher } = sheet.extras;
+    if (typeof publisher === "string") {
+      (editing.project as Project).original = { content_hash: sheet.card.content_hash, publisher };
+      editing.notice += " Once you change it, its card names no publisher until you write your own.";
+    }
     await save();
   } catch (error) {
     complain(problemOf(error).message);

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, cast
 from urllib.parse import urljoin
 
@@ -10,7 +11,8 @@ from wearer.core.cards.inputs import is_one_text, read_fields
 from wearer.core.cards.prose import buffer_sizes
 from wearer.core.ports import Json
 from wearer.core.shapes.forms import InputField
-from wearer.core.shapes.hermits import CardJson
+from wearer.core.shapes.hermits import CardJson, Listed
+from wearer.core.signatures import CARD, canonical, signer_of
 from wearer.core.text import as_text, parse_json
 from wearer.errors import Code, Refused, quoted
 
@@ -22,6 +24,9 @@ LINKS = ("example_dataset", "recording")  # files beside the shell that a card m
 _PROSE = ("version", "world", "skill", "interface", "invocation")
 EARLIER_SHELLS = "earlier_shells"
 EARLIER_CARDS = "earlier_cards"
+SIGNATURE = "signature"
+# What an index writes for itself. A signature covers every other key, so none can be added or taken away.
+UNSIGNED = (SIGNATURE, "url", *LINKS, EARLIER_SHELLS, EARLIER_CARDS, "track_record", "featured")
 _READ = {"id", *_PROSE, "url", "content_hash", "required_capabilities", "budget"}
 _READ |= {"allowed_domains", "required_secrets", "buffer_bytes", "asks"}
 # An id names a folder. One that ended like a file's name would be looked up as that file.
@@ -65,6 +70,24 @@ class Card:
     def takes_follow_ups(self) -> bool:
         return self.takes_notes and self.extras.get("follow_ups") is not False
 
+    @cached_property
+    def signer(self) -> str | None:
+        """The fingerprint of the key that signed it. Raises Refused if the signature does not fit."""
+        if not (signature := signature_of(self.extras)):
+            return None
+        try:
+            return signer_of(self.signed_bytes(), signature, CARD)
+        except Refused as error:
+            raise Refused(
+                error.code,
+                f"The card {quoted(self.id)} is refused. {error.message} Get it again from its author. "
+                "If it is yours, run `wearer sign`.",
+            ) from None
+
+    def signed_bytes(self) -> bytes:
+        """Of the card as we read it, which is also how we pass it on. So `to_json` is part of a format."""
+        return canonical(covered(self.to_json()))
+
     def link(self, key: str) -> str:
         """The web address under one of LINKS, or nothing."""
         url = self._resolved(as_text(self.extras.get(key)))
@@ -103,6 +126,19 @@ class Card:
 
     def to_json(self) -> CardJson:
         return cast(CardJson, {**self.extras, **self.essentials(), "budget": self.budget})
+
+    def listed(self) -> Listed:
+        return {"card": self.to_json(), "source": self.source, "signer": self.signer}
+
+
+def signature_of(row: Mapping[str, Any]) -> str:
+    """Empty if it has none. Another index may mean something else by that key, which is then only shown."""
+    text = as_text(row.get(SIGNATURE))
+    return text if "SSH SIGNATURE" in text else ""
+
+
+def covered(row: Mapping[str, Any]) -> Json:
+    return {key: value for key, value in row.items() if key.lower() not in UNSIGNED}
 
 
 def rows_in(text: str, where: str) -> list[Json]:
@@ -157,7 +193,7 @@ def read_card(row: Mapping[str, Any], source: str = "") -> Card:
     if domains is None:
         details = capabilities.get("http_get", {})
         domains = details.get("allowed_domains", details.get("domains"))
-    return Card(
+    card = Card(
         id=card_id,
         content_hash=digest,
         capabilities=tuple(capabilities),
@@ -171,6 +207,8 @@ def read_card(row: Mapping[str, Any], source: str = "") -> Card:
         extras={key: value for key, value in row.items() if key.lower() not in _READ},
         **{key: as_text(fields.get(key)) for key in _PROSE},
     )
+    _ = card.signer  # checked here, where every card comes in
+    return card
 
 
 def read_digest(value: object) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from urllib.parse import unquote, urlencode, urljoin
 
@@ -23,6 +23,7 @@ DEFAULT_REMOTE = "https://gather.is"
 OTHER_ROUTES = "You can paste the card's JSON, or supply its .wasm file yourself."
 _WHAT_TO_PASTE = "An address should be that of a card, of a site that lists hermits, or of a shared hermit."
 _ADDRESS = re.compile(r"(?:https?|file):|\.{0,2}/|(?=\S++$).+\.json(?:\?|$)", re.IGNORECASE)
+_MOST_PROBLEMS = 5
 _FETCH_CODES = {
     "card": (Code.CARD_UNREACHABLE, Code.CARD_MISSING),
     "index": (Code.INDEX_UNREACHABLE, Code.INDEX_MISSING),
@@ -39,7 +40,7 @@ class Found:
 
     def to_json(self) -> FoundJson:
         return {
-            "cards": [{"card": card.to_json(), "source": card.source} for card in self.cards],
+            "cards": [card.listed() for card in self.cards],
             "problems": [problem.to_json() for problem in self.problems],
             "exact": self.exact,
         }
@@ -92,7 +93,7 @@ class Indexes:
         if lacks_scheme(text) and re.search(r"[:?#]|/$", text):
             return self._at_host(text)
         if lacks_scheme(text) and _ADDRESS.match(text):
-            with suppress(Refused):
+            with _if_there():
                 return self._listed_at(text)  # a folder's name can have a dot too
             return self._at_host(text)
         return self._at(text) if _ADDRESS.match(text) else None
@@ -120,12 +121,12 @@ class Indexes:
         try:
             return self._listed_at(text)
         except Refused as problem:
-            if not address.site:
+            if not address.site or problem.code == Code.BROKEN_SIGNATURE:
                 raise
             if "card" in address.fields:
                 return self._linked(address, address.site)
             for path in "api/functions", "card.json":
-                with suppress(Refused):
+                with _if_there():
                     return self._listed_at(address.site + path)
             raise Refused(problem.code, f"{problem.message} {_WHAT_TO_PASTE}") from None
 
@@ -136,8 +137,8 @@ class Indexes:
             raise Refused(Code.BAD_CARD, f"That link only holds another link. {_WHAT_TO_PASTE}")
         try:
             found = replace(self, roots=[index or site], base=site).find(card)
-        except Refused:
-            if index or not (found := self.by_id(card)).exact:
+        except Refused as problem:
+            if index or problem.code == Code.BROKEN_SIGNATURE or not (found := self.by_id(card)).exact:
                 raise
         if found.exact and (pin := link.fields.get("hash")):
             found.cards[0] = pinned_version(found.cards[0], pin)
@@ -154,7 +155,7 @@ class Indexes:
             if not rows:
                 raise
             if not wanted:
-                return Found(_readable(rows), [problem])
+                return Found(_readable(rows, problems := [problem]), problems)
         return _cards_in(rows)
 
     def by_id(self, card_id: str) -> Found:
@@ -185,7 +186,7 @@ class Indexes:
     def _search(self, root: str, text: str, found: Found) -> None:
         known = {card.content_hash + card.id for card in found.cards}
         # Static hosts ignore the query, so whatever came back is filtered here.
-        for card in ranked(text, _readable(self._ask(root, {"q": text}, found))):
+        for card in ranked(text, _readable(self._ask(root, {"q": text}, found), found.problems)):
             if card.content_hash + card.id not in known:
                 found.cards.append(card)
                 known.add(card.content_hash + card.id)  # pages overlap if the list grows meanwhile
@@ -219,6 +220,16 @@ class Indexes:
         return response
 
 
+@contextmanager
+def _if_there() -> Iterator[None]:
+    """For a guess at an address. A card with a broken signature was found, so the search ends there."""
+    try:
+        yield
+    except Refused as problem:
+        if problem.code == Code.BROKEN_SIGNATURE:
+            raise
+
+
 def _unfetched(address: str, what: str, why: str, is_missing: bool = False) -> Refused:
     unreachable, missing = _FETCH_CODES[what]
     message = f"The {what} at {_shown(address)} could not be fetched: {why}. {OTHER_ROUTES}"
@@ -232,19 +243,23 @@ def _shown(address: str) -> str:
 def _cards_in(rows: list[Row]) -> Found:
     if len(rows) == 1:
         return Found([read_card(*rows[0])], exact=True)
-    if cards := _readable(rows):
-        return Found(cards)
+    problems: list[Refused] = []
+    if cards := _readable(rows, problems):
+        return Found(cards, problems)
+    if problems:
+        raise problems[0]
     raise Refused(Code.BAD_CARD, "There is no card in that. Check that you copied all of it.")
 
 
-def _readable(rows: Iterable[Row]) -> list[Card]:
+def _readable(rows: Iterable[Row], problems: list[Refused]) -> list[Card]:
     """An index lists other things than hermits, and one bad row must not hide the rest."""
     cards = []
     for row, source in rows:
         try:
             cards.append(read_card(row, source))
-        except Refused:
-            continue
+        except Refused as problem:
+            if problem.code == Code.BROKEN_SIGNATURE and len(problems) < _MOST_PROBLEMS:
+                problems.append(problem)
     return cards
 
 

@@ -1,28 +1,49 @@
-"""Mounted hermits: an id stays with the bytes that it was mounted with."""
+"""Mounted hermits: an id stays with the bytes that it was mounted with, and with the key that signed them."""
 
 import re
 from collections.abc import Mapping
 
 from wearer.core.cards.card import Card
 from wearer.core.cards.index import OTHER_ROUTES, Indexes
-from wearer.core.shapes.hermits import Change, Recheck
+from wearer.core.shapes.hermits import Change, Pin, Recheck, Update
 from wearer.core.text import as_text
 from wearer.errors import Code, Refused, quoted
 
-# What widens its reach comes first.
-_COMPARED = ("required_capabilities", "allowed_domains", "required_secrets", "content_hash", "version")
+# Who made it, and what widens its reach, come first.
+_COMPARED = (
+    "signer",
+    "required_capabilities",
+    "allowed_domains",
+    "required_secrets",
+    "content_hash",
+    "version",
+)
 _COMPARED_PROSE = ("skill", "interface", "invocation", "budget", "buffer_bytes")
 _MOUNT_AGAIN = "Look at what changed in the roster and mount it again, or unmount it."
 
 
-def hold_to_pin(card: Card, pins: Mapping[str, str], advice: str = _MOUNT_AGAIN) -> None:
-    pin = pins.get(card.id, card.content_hash)
-    if pin != card.content_hash:
+def hold_to_pin(card: Card, pins: Mapping[str, Pin], advice: str = _MOUNT_AGAIN) -> None:
+    """For a run. The mounted bytes may come with any card, such as the unsigned part that a proof keeps."""
+    pin = pins.get(card.id)
+    if pin and pin["hash"] != card.content_hash:
         raise Refused(
             Code.MOUNT_CHANGED,
-            f"{quoted(card.id)} is mounted with the shell {pin}, and this card pins {card.content_hash}. "
-            + advice,
+            f"{quoted(card.id)} is mounted with the shell {pin['hash']}, and this card pins "
+            f"{card.content_hash}. " + f"{key_warning(pin['signer'], card)} {advice}".lstrip(),
         )
+
+
+def hold_to_key(card: Card, pins: Mapping[str, Pin], advice: str) -> None:
+    """For mounting an id again, where the wearer has not named the new shell by its hash."""
+    if (pin := pins.get(card.id)) and (warning := key_warning(pin["signer"], card)):
+        raise Refused(Code.MOUNT_CHANGED, f"{quoted(card.id)} stays as it was mounted. {warning} {advice}")
+
+
+def key_warning(pinned: str | None, card: Card) -> str:
+    if pinned in (None, card.signer):
+        return ""
+    now = f"is signed by another key, {card.signer}" if card.signer else "is not signed by any key"
+    return f"The new card {now}. Yours is signed by {pinned}, so this may not be from the same author."
 
 
 def recheck(mounted: Card, indexes: Indexes) -> Recheck:
@@ -34,13 +55,11 @@ def recheck(mounted: Card, indexes: Indexes) -> Recheck:
         if problem.code != Code.CARD_MISSING:
             return _unreachable(problem.message.removesuffix(OTHER_ROUTES).strip())
         listed = None
-    if listed is None or listed.content_hash == mounted.content_hash:
+    if listed is None or (listed.content_hash, listed.signer) == (mounted.content_hash, mounted.signer):
         return {"result": "unchanged" if listed else "delisted", "why": "", "update": None}
-    return {
-        "result": "changed",
-        "why": "",
-        "update": {"card": listed.to_json(), "source": listed.source, "changes": changes(mounted, listed)},
-    }
+    warning = key_warning(mounted.signer, listed)
+    update: Update = {**listed.listed(), "changes": changes(mounted, listed), "warning": warning}
+    return {"result": "changed", "why": "", "update": update}
 
 
 def _unreachable(why: str) -> Recheck:
@@ -52,7 +71,7 @@ def _page_of(address: str) -> str:
 
 
 def changes(mounted: Card, listed: Card) -> list[Change]:
-    before, after = dict(mounted.to_json()), dict(listed.to_json())
+    before, after = ({**card.to_json(), "signer": card.signer} for card in (mounted, listed))
     return [
         {"field": key, "before": _shown(before[key]), "after": _shown(after[key])}
         for key in (*_COMPARED, *_COMPARED_PROSE)

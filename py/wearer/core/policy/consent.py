@@ -1,6 +1,6 @@
 """The facts that a wearer consents to, gathered from a verified card and shell."""
 
-from wearer.core.cards.card import EARLIER_CARDS, Card
+from wearer.core.cards.card import EARLIER_CARDS, Card, covered
 from wearer.core.policy.budget import RANGES, Budget, suggestions
 from wearer.core.policy.credentials import asks_for_secret_as_text, describe_need
 from wearer.core.policy.grants import declared_hosts
@@ -24,15 +24,18 @@ def describe(card: Card, shell: Shell) -> Sheet:
     secrets = [describe_need(need) for need in card.secrets[:20]]
     # Without http_get, the only way for a secret to be of use to it is as text.
     wanted_as_text = any(need["as_text"] or not fetches for need in secrets)
+    # Beside "signed by", nothing may pass for the signer's word that is not.
+    extras = covered(card.extras) if card.signer else card.extras
     return {
         "card": card.to_json(),
         "source": card.source,
+        "signer": card.signer,
         "provenance": bool(card.source),
         "size": len(shell.data),
         "python": looks_like_python(shell.data),
         "capabilities": list(shell.capabilities),
         "imports": [f"{item.module}.{item.name}" for item in shell.layout.imports],
-        "extras": {key: value for key, value in card.extras.items() if key != EARLIER_CARDS},
+        "extras": {key: value for key, value in extras.items() if key != EARLIER_CARDS},
         "hosts": [
             {"host": str(host), "private": host.origin.is_private, "suggested": not host.origin.is_private}
             for host in hosts

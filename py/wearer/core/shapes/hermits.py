@@ -31,6 +31,7 @@ class CardJson(TypedDict):
 class Listed(TypedDict):
     card: CardJson
     source: Annotated[str, "Where the card came from."]
+    signer: NotRequired[Annotated[str | None, "The key that signed it, as `SHA256:…`. Null if none did."]]
 
 
 class FoundJson(TypedDict):
@@ -95,9 +96,17 @@ class Change(TypedDict):
 
 
 class Update(Listed):
-    """Another shell that an index now lists under a mounted id."""
+    """Another shell, or another signer's card, that an index now lists under a mounted id."""
 
     changes: list[Change]
+    warning: NotRequired[Annotated[str, "A sentence, if the key that the mount pins did not sign it."]]
+
+
+class Pin(TypedDict):
+    """What a mount holds its id to."""
+
+    hash: str
+    signer: str | None
 
 
 class Recheck(TypedDict):

@@ -9,6 +9,7 @@ from wearer.core.shapes.hermits import (
     Connection,
     FoundJson,
     PassageJson,
+    Pin,
     Preview,
     Recheck,
     Sheet,
@@ -71,6 +72,10 @@ class HermitInput(Searching, Reference):
     proof_size: NotRequired[int]
 
 
+class MountInput(HermitInput):
+    mounted: Annotated[dict[str, Pin], "By id."]
+
+
 class AttachedFile(TypedDict):
     id: Annotated[int, "Stands for one File object in the page."]
     name: str
@@ -103,7 +108,7 @@ class RunInput(HermitInput, RunOptions, AttachInput):
     grants: HostGrants
     pay: NotRequired[PayJson | None]
     remembered: list[RememberedGrant]
-    mounted: Annotated[dict[str, str], "The hash of each mounted id."]
+    mounted: Annotated[dict[str, Pin], "By id."]
     stored: NotRequired[Stored]
     other_keys: NotRequired[Annotated[list[str], "The run does not use them, and no answer may hold one."]]
     keep: bool
@@ -167,7 +172,15 @@ class ToolsInput(TypedDict):
     cards: list[dict[str, Any]]
 
 
+class Original(TypedDict):
+    """The hermit that some files were copied from."""
+
+    content_hash: str
+    publisher: str
+
+
 class PackInput(TypedDict):
+    original: NotRequired[Original]
     files: list[ProjectFile]
     package_index: Annotated[str, "Empty for micropip's own."]
     folder: bool
@@ -213,6 +226,7 @@ class OperationError(Problem):
 class Operations(TypedDict):
     find: Callable[[FindInput], FoundJson]
     inspect: Callable[[HermitInput], Sheet]
+    mount: Callable[[MountInput], Sheet]
     doctrine: Callable[[HermitInput], list[PassageJson]]
     source: Callable[[HermitInput], SourceJson]
     project: Callable[[HermitInput], list[ProjectFile]]

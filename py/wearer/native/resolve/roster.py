@@ -38,7 +38,7 @@ def require_as_mounted(card: Card, store: Store) -> None:
             f"To take the new one, run `{mount_command(card)}` with the grants that it should have. "
             f"Or run `wearer unmount {mount.id}`."
         )
-        hold_to_pin(card, {mount.id: mount.hash}, advice)
+        hold_to_pin(card, {mount.id: mount.pin}, advice)
 
 
 def mount_command(card: Card) -> str:

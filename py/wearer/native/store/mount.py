@@ -8,7 +8,7 @@ from wearer.core.cards import tools
 from wearer.core.cards.card import read_card
 from wearer.core.ports import Json
 from wearer.core.runs.settings import Attached, Settings, read_settings, with_readings
-from wearer.core.shapes.hermits import CardJson
+from wearer.core.shapes.hermits import CardJson, Pin
 from wearer.core.shapes.options import BudgetJson, Readings, SecretJson
 from wearer.errors import Code, Refused, quoted
 from wearer.native.data_files import attached
@@ -36,6 +36,15 @@ class Mount:
     secrets: list[NamedSecret]
     budget: BudgetJson
     mounted_ms: int
+
+    @property
+    def signer(self) -> str | None:
+        """The key that signed its card, which an update is held to."""
+        return read_card(self.card).signer
+
+    @property
+    def pin(self) -> Pin:
+        return {"hash": self.hash, "signer": self.signer}
 
     @property
     def description(self) -> str:
