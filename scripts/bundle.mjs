@@ -116,10 +116,19 @@ async function writeEmbed() {
   });
 }
 
+/** Not a module, which would run only after the page is drawn. */
+async function writeDocsScript() {
+  const built = await build({ ...common, format: "iife", entryPoints: ["web/docs.ts"], write: false });
+  const { contents } = built.outputFiles[0];
+  const path = `assets/docs-${sha256(contents).slice(0, 8).toUpperCase()}.js`;
+  writeFileSync(join(out, path), contents);
+  return path;
+}
+
 const asset = await writeAssets(await writeRuntime());
 writePage("index.html", asset("web/page/main.ts"), "wearer-app");
 writePage("frame.html", asset("web/frame/main.ts"), "wearer-frame");
 await writeEmbed();
-writeDocs(out, asset("web/styles/docs.css").path);
+writeDocs(out, asset("web/styles/docs.css").path, await writeDocsScript());
 writeFileSync(join(out, "wearer.js"), `export * from "./${asset("web/wearer.ts").path}";\n`);
 writeFileSync(join(out, "icon.svg"), readFileSync("web/icon.svg"));

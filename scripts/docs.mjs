@@ -1,4 +1,4 @@
-/** Renders docs/*.md into the site, as pages that need no script. */
+/** Renders docs/*.md into the site, as pages that can be read without a script. */
 
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -80,8 +80,8 @@ function navFor(current, pages) {
   return items.map(section).join("");
 }
 
-/** `style` is the stylesheet's path in the site. The guide hermit gets the same pages, as text. */
-export function writeDocs(site, style) {
+/** `style` and `script` are paths in the site. The guide hermit gets the same pages, as text. */
+export function writeDocs(site, style, script) {
   const out = join(site, "docs");
   mkdirSync(out, { recursive: true });
   const names = readdirSync("docs")
@@ -90,7 +90,7 @@ export function writeDocs(site, style) {
   const pages = new Map(names.map((name) => [name, readPage(name)]));
   const template = readFileSync("web/docs.html", "utf8");
   for (const [name, { title, images, body }] of pages) {
-    const slots = { title: escaped(title), style, body, nav: navFor(name, pages) };
+    const slots = { title: escaped(title), style, script, body, nav: navFor(name, pages) };
     writeFileSync(join(out, pageOf(name)), filled(template, slots));
     for (const image of images) copyFileSync(join("docs", image), join(out, image));
   }

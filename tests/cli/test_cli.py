@@ -26,6 +26,12 @@ def test_a_failure_is_one_line_and_a_non_zero_status(run, publisher, capsys):
     assert capsys.readouterr().err.startswith("wearer: failed: The hermit exited with status 3.")
 
 
+@pytest.mark.parametrize("task", ["", " \n"])
+def test_a_hermit_that_refuses_an_empty_task_is_said_to_lack_one(run, capsys, task):
+    assert run("hello", task) == 1
+    assert "wearer: failed: The hermit was given no task" in capsys.readouterr().err
+
+
 def test_inspect_shows_a_card_without_obeying_it(publisher, capsys):
     card = publisher.publish(built("go"), skill="\x1b[2Jclean\nprovenance   fine")
     assert main(["inspect", json.dumps(card)]) == 0

@@ -100,7 +100,10 @@ def test_an_index_or_shell_that_is_down_offers_other_routes(wear, publisher, ser
     assert "paste" in refusal(wear("guest", index=down.url))["message"]
     error = refusal(wear(publisher.publish(THINKER, url=f"{down.url}/x.wasm")))
     assert error["code"] == "shell_unreachable"
-    assert "503" in error["message"] and ".wasm file" in error["message"]
+    assert "503" in error["message"] and ".wasm file" in error["message"] and "paste" not in error["message"]
+    error = refusal(wear(publisher.publish(THINKER, url="beside.wasm")))
+    assert error["code"] == "shell_unreachable"
+    assert "Give the card's address" in error["message"] and "paste" not in error["message"]
 
 
 def test_a_remote_card_cannot_name_a_local_file(wear, publisher, tmp_path):

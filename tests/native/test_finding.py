@@ -7,6 +7,7 @@ import pytest
 
 import wearer
 from support.hermits import built
+from support.loopback import Reply
 from wearer.cli import main
 from wearer.errors import WearerError
 
@@ -123,3 +124,27 @@ def test_any_card_is_ranked_by_where_it_has_the_words(publisher):
     publisher.publish(built("puppet"), id="named", keywords=["zebra"])
     assert ids("zebras", index=publisher.url) == ["named", "described", "aside"]
     assert ids("groom my zebra", index=publisher.url) == ["named", "described"]
+
+
+def test_a_mounted_hermit_is_found_while_its_listing_is_down(host, publisher, serve):
+    address = f"{publisher.url}/beads.json"
+    publisher.routes["/beads.json"] = {**publisher.cards["one"], "id": "abacus", "skill": "Counts beads."}
+    wearer.mount("one", index=publisher.url)
+    wearer.mount(address)
+    assert ids("beads") == ["abacus"]
+    assert ids("told", index=publisher.url) == ["one", "two.io"]
+    publisher.close()
+
+    def found(text, index=publisher.url):
+        outcome = wearer.find(text, index=index)
+        [problem] = outcome["problems"]
+        assert "No card" not in problem["message"]
+        return [each["card"]["id"] for each in outcome["cards"]], outcome["exact"]
+
+    assert found("one") == (["one"], True)
+    assert found(address) == (["abacus"], True)
+    assert found("told") == (["one"], False)
+    assert found("") == (["one", "abacus"], False)
+    # Another index may give that id to another hermit.
+    assert found("one", index=serve({"*": Reply(status=503)}).url) == (["one"], False)
+    assert ids(wearer.Untrusted("beads")) == []

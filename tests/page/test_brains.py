@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from support.hermits import ROOT, built
 from support.loopback import Reply, redirect
 from support.pages import (
+    eventually,
     key_field,
     open_api,
     open_card,
@@ -139,6 +140,12 @@ def test_connection_lists_models_and_names_what_is_wrong(page, site, model, serv
     expect(page.get_by_label("Model", exact=True)).to_have_value("mock")
     page.get_by_role("button", name="Test connection").click()
     expect(page.get_by_text("the model answered")).to_be_visible()
+    stalled = model.stall_on_call(2)
+    page.get_by_role("button", name="Test connection").click()
+    eventually(page, stalled.is_set)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("button", name="Test connection")).to_be_focused()
+    expect(page.locator("endpoint-form").locator(".progress, .note")).to_have_count(0)
 
     down = serve()
     down.close()

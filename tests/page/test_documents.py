@@ -191,11 +191,25 @@ def test_each_dropped_file_finds_its_place(page, site, puppet, task):
     open_card(page, site, "hello")
     drop_on(task, {"plain.json": b'{"a": 1}'})
     expect(task).to_have_value('{"a": 1}')
+    drop_on(anywhere, {"astray.json": b'{"b": 2}'})
+    expect(task).to_have_value('{"b": 2}')
+    picked = {"name": "picked.html", "mimeType": "", "buffer": b"<p>Picked</p>"}
+    page.locator("find-box input[type=file]").set_input_files(picked)
+    expect(task).to_have_value("Picked")
     drop_on(task, {"card.json": json.dumps(puppet).encode()})
     expect(page.locator("#hermit-name")).to_have_text(puppet["id"])
     page.get_by_role("link", name="Hermit Wearer").click()
     drop_on(anywhere, {"paper.pdf": PDF})
     expect(page.get_by_role("alert")).to_contain_text("open a hermit first")
+
+    held = []
+    page.route("**/cite-check-*.wasm", lambda route: held.append(route))
+    page.get_by_role("search").get_by_role("textbox").fill("cite-check")
+    press(page, "Find")
+    eventually(page, lambda: held)
+    drop_on(anywhere, {"early.txt": b"Dropped early"})
+    held[0].continue_()
+    expect(task).to_have_value("Dropped early")
 
 
 def test_a_very_long_task_is_run_kept_and_edited_whole(page, site, puppet, model, task):

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from support.hermits import ROOT
+
 
 def test_what_people_paste_opens_or_says_what_to_paste(page, site):
     def paste(text):
@@ -15,6 +17,8 @@ def test_what_people_paste_opens_or_says_what_to_paste(page, site):
     expect(page.locator(".cards")).to_contain_text("hello")
     paste(f"{site}/hermits/hello/hello.wasm")
     expect(page.get_by_role("alert")).to_contain_text("Use the card's address")
+    paste((ROOT / "hermits/hello/card.json").read_text(encoding="utf-8"))
+    expect(page.get_by_role("alert")).to_contain_text("Give the card's address in place of its text")
     paste("citations")
     expect(page.locator(".cards strong")).to_have_text(["cite-check"])
     for words in "check my paper", "statistics checker":

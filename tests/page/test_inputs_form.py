@@ -103,6 +103,8 @@ def test_each_kind_is_checked_kept_and_given_to_the_hermit(page, site, echo, loo
     expect(page.locator("run-view")).to_have_count(0)
     look("inputs-wrong")
 
+    # Only a number that cannot be negative gets the pad with no minus sign.
+    assert [field(page, name).get_attribute("inputmode") for name in ("Pay", "Children")] == ["decimal", None]
     field(page, "Children").fill("3")
     field(page, "Children").press("Enter")
     expect(field(page, "Married")).to_be_focused()

@@ -38,6 +38,7 @@ def test_reloading_at_each_of_ten_steps_loses_no_answered_call(page, site, puppe
         page.reload()
         expect(status(page)).to_have_text("Unfinished")
         expect(page.locator("step-row")).to_have_count(kept)
+        expect(page.locator("run-view")).to_contain_text("A call that had no reply yet is made again")
         page.get_by_role("button", name="Resume").click()
     expect(status(page)).to_have_text("Done")
     assert len(answered) == len(set(answered)) == 10
@@ -138,6 +139,26 @@ def test_history_searches_reopens_exports_and_deletes(page, site, puppet):
 def test_the_address_of_a_run_that_is_gone_points_to_the_history(page, site):
     page.goto(f"{site}/index.html#run=gone")
     expect(page.get_by_text("That run was deleted")).to_be_visible()
+
+
+def test_on_a_phone_a_run_is_mended_and_continued_from_its_form(page, site, puppet, model, look):
+    open_card(page, site, puppet, "chain:3")
+    page.get_by_text("Budgets:").click()
+    page.get_by_label("Model calls").fill("1")
+    page.get_by_label("Model calls").press("Enter")
+    expect(page.get_by_text("Budgets:")).to_contain_text("1 model calls")
+    expect(page.locator("run-view")).to_have_count(0)
+    wear_it(page)
+    page.get_by_role("button", name="Change its model").click()
+    expect(page.get_by_role("button", name="Continue this run, with twice")).to_be_in_viewport()
+    look("run-to-mend")
+    page.get_by_text("Budgets:").click()
+    page.get_by_label("Model calls").fill("3")
+    page.get_by_label("Model calls").press("Enter")
+    page.get_by_role("button", name="Continue this run", exact=True).click()
+    expect(status(page)).to_have_text("Done")
+    expect(status(page)).to_be_in_viewport()
+    assert len(model.prompts) == 3
 
 
 def test_a_spent_budget_and_a_rewind_go_on_from_the_page(page, site, puppet, model):

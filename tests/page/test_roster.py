@@ -131,6 +131,14 @@ def test_a_shared_link_gives_the_senders_hermit_and_a_choice(api, site, publishe
     expect(api.locator(".skill")).to_have_text("Mine.")
     expect(api.get_by_label("Task", exact=True)).to_have_value("hi")
 
+    publisher.close()
+    api.goto(f"{site}/?card=guest&task=hi")
+    expect(api.locator(".skill")).to_have_text("Mine.")
+    for link in "mine", f"guest&hash={publisher.cards['guest']['content_hash']}":
+        api.goto(f"{site}/?card={link}")
+        expect(api.locator(".card").filter(has_text="Mine.")).to_contain_text("Mounted")
+        expect(api.locator(".note.warn")).to_contain_text("could not be fetched")
+
 
 def test_after_a_reload_in_mid_run_embed_and_mount_have_the_whole_card(page, site, publisher, serve):
     card = publisher.publish(built("puppet"), id="elsewhere", publisher="Ada", example_task="say:hi")

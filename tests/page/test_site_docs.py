@@ -12,11 +12,11 @@ from support.hermits import ROOT
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.links, self.anchors, self.tags = [], set(), set()
+        self.links, self.anchors, self.tags = [], set(), []
         self.feed(path.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
+        self.tags.append(tag)
         self.links += [value for name, value in attributes if name in ("href", "src")]
         self.anchors.update(value for name, value in attributes if name == "id")
 
@@ -25,7 +25,7 @@ def test_every_doc_is_there_and_no_link_is_dead(site_folder):
     pages = {path.resolve(): Page(path) for path in (site_folder / "docs").glob("*.html")}
     assert {path.stem for path in pages} == {path.stem for path in (ROOT / "docs").glob("*.md")}
     for path, page in pages.items():
-        assert "script" not in page.tags
+        assert page.tags.count("script") == 1  # the theme's
         for link in (link for link in map(urlsplit, page.links) if not link.scheme):
             target = (path.parent / unquote(link.path)).resolve() if link.path else path
             assert target.is_file(), (path.name, link.geturl())
@@ -36,8 +36,15 @@ def test_every_doc_is_there_and_no_link_is_dead(site_folder):
 def test_the_masthead_leads_to_the_docs_and_back(page, site, look):
     complaints = []
     page.goto(f"{site}/#history")
+    places, switch = page.locator(".masthead nav a"), page.get_by_role("button", name="light and dark")
+    switch.click()
+    in_page = places.all_inner_texts()
     page.get_by_role("link", name="Docs").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("hermit-wearer")
+    expect(places).to_have_text(in_page)
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    switch.click()
+    expect(page.locator("html")).to_have_css("color-scheme", "light dark")
     page.on("console", lambda message: complaints.append(message.text))
     nav = yaml.load((ROOT / "mkdocs.yml").read_text(), yaml.BaseLoader)["nav"]
     order = [

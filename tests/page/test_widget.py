@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 
+import markdown
 import pytest
 from playwright.sync_api import expect
 
@@ -224,7 +225,7 @@ def test_it_follows_the_theme_and_needs_no_storage(page, docs):
 
 
 def test_share_and_embed_give_back_the_card_and_task(page, site, docs):
-    task = 'Say "a & b"\n</hermit-wear>'
+    task = 'Say "a & b"\n</hermit-wear>\n\n\t[a](b) `c` \\* *d* $e$ ++f++ {{ g }} {% h %}'
     open_card(page, site, "hello", task)
     texts = []
     for way in "Share", "Embed":
@@ -233,7 +234,9 @@ def test_share_and_embed_give_back_the_card_and_task(page, site, docs):
         page.get_by_role("button", name="Close").click()
     page.goto(texts[0])
     expect(page.get_by_label("Task", exact=True)).to_have_value(task)
-    docs(texts[1], script="")
+    assert "{" not in texts[1]  # which a site's templates would read
+    extensions = ["extra", "pymdownx.arithmatex", "pymdownx.keys"]
+    docs(markdown.markdown(f"Try it:\n\n{texts[1]}", extensions=extensions), script="")
     expect(try_it(page).get_by_label("Task", exact=True)).to_have_value(task)
 
 
@@ -293,6 +296,24 @@ def test_a_copied_snippet_brings_its_recording_and_sample_to_another_origin(page
     assert "**West** brings in the most" in ended["stdout"]
     widget.get_by_role("button", name="Try it with your own").click()
     expect(widget.locator("consent-sheet")).to_contain_text("120 rows")
+
+
+def test_what_a_press_opens_in_a_tall_frame_is_on_screen(page, docs):
+    def is_on_screen(element):
+        box = element.bounding_box()
+        return box and 0 <= box["y"] <= 600 - box["height"]
+
+    page.set_viewport_size({"width": 390, "height": 600})
+    docs(f"{'<p>Text</p>' * 5}{DEMO}{'<p>Text</p>' * 50}")
+    widget = try_it(page)
+    expect(status(widget)).to_have_text("Done")
+    widget.get_by_role("button", name="Try it with your own").press("Enter")
+    eventually(page, lambda: is_on_screen(widget.get_by_label("Task", exact=True)))
+    for name in "Export proof", "Share this result":
+        widget.get_by_role("button", name=name).press("Enter")
+        expect(widget.get_by_role("dialog")).to_be_visible()
+        assert is_on_screen(widget.get_by_role("dialog"))
+        page.keyboard.press("Escape")
 
 
 @pytest.mark.parametrize("focus", ["left in the widget", "moved on"])

@@ -2,13 +2,15 @@
 
 import { describeFiles } from "./files";
 import { named, perform } from "./perform";
-import { throughRoster } from "./storage/mounts";
+import { mounts, throughRoster } from "./storage/mounts";
 import { recordAttached } from "./storage/sightings";
 import type { Endpoint, Naming, Watching, WearOptions } from "./types";
 
 /** Takes an id, a card's URL, card JSON or words. With no text, lists this site's hermits. */
-export const find = async (text = "", options: Naming = {}) =>
-  perform("find", { ...named(options), text: String(text) }, options);
+export async function find(text = "", options: Naming = {}) {
+  const mounted = (await mounts()).map(({ card, source }) => ({ card, source }));
+  return perform("find", { ...named(options), text: String(text), mounted }, options);
+}
 
 async function about<K extends "inspect" | "doctrine" | "source" | "project">(operation: K, asked: Naming) {
   const options = await throughRoster(asked);

@@ -1300,6 +1300,7 @@ export interface FindInput {
   /** What relative addresses start from. */
   base: string;
   text: string;
+  mounted: Listed[];
 }
 
 export interface RecheckInput {

@@ -2,7 +2,7 @@
 
 import "./wearer-frame";
 import { redraws } from "../page/ui/changes";
-import { applyTheme } from "../page/ui/theme";
+import { applyTheme } from "../theme";
 import { restAfter } from "../wearer";
 import { listen, tell } from "./embedder";
 import { open } from "./opening";

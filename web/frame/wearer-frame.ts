@@ -2,7 +2,7 @@ import "../page/form/consent-sheet";
 import "../page/run/run-view";
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { shownDraft, shownRun } from "../page/app/screen";
+import { openedForm, shownDraft, shownRun } from "../page/app/screen";
 import { Draft } from "../page/form/draft";
 import { giveToForm } from "../page/form/form-files";
 import { chooser } from "../page/models/chooser";
@@ -11,6 +11,7 @@ import { carriesTask, leftOut, linkToHermit } from "../page/share/links";
 import { takeDrops } from "../page/ui/drop-zone";
 import { loadProgress } from "../page/ui/load-progress";
 import { failure, Part } from "../page/ui/part";
+import { bringIntoSight } from "../page/ui/sight";
 import { embedder } from "./embedder";
 import { failedLoads, view } from "./opening";
 
@@ -19,9 +20,9 @@ class WearerFrame extends Part {
 
   constructor() {
     super();
-    takeDrops(this, (files, onTask) => {
-      const draft = shownDraft();
-      if (!draft?.isOpen()) return;
+    takeDrops(this, async (files, onTask) => {
+      const draft = await openedForm();
+      if (!draft) return;
       view.onlyRecording = false;
       giveToForm(draft, files, onTask);
     });
@@ -35,7 +36,7 @@ class WearerFrame extends Part {
     if (view.onlyRecording && run?.kind === "recording") return;
     const shown = this.querySelector<Part>("run-view");
     await shown?.updateComplete;
-    shown?.querySelector("header")?.scrollIntoView({ block: "nearest" });
+    bringIntoSight(shown?.querySelector("header"));
   }
 
   private retryButton() {
@@ -44,11 +45,9 @@ class WearerFrame extends Part {
     return failed.length ? html`<p><button class="primary" @click=${retry}>Retry</button></p>` : nothing;
   }
 
-  private async tryOwn() {
+  private tryOwn() {
     view.onlyRecording = false;
     this.requestUpdate();
-    await this.updateComplete;
-    document.getElementById("task")?.focus();
   }
 
   override render() {

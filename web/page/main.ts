@@ -1,4 +1,5 @@
 import "./app/wearer-app";
+import { followTheme } from "../theme";
 import { roster, warmUp } from "../wearer";
 import { placeOf } from "./app/address";
 import { startNavigating } from "./app/navigation";
@@ -8,7 +9,6 @@ import { chosenBrain, meetCompanion } from "./models/brain";
 import { finishSignIn } from "./models/openrouter";
 import { trySignIn } from "./models/sign-in";
 import { changeRoster, mounted } from "./roster/mounted";
-import { applyTheme } from "./ui/theme";
 
 const place = placeOf(location);
 // A recording is fetched first, and starts Python itself.
@@ -17,7 +17,7 @@ if (place.view === "find" && place.link.card && !place.link.index && !place.play
   fetchShellAhead(place.link.card);
 trySignIn(finishSignIn());
 meetCompanion();
-applyTheme();
+followTheme();
 startNavigating();
 keepTypedTask();
 changeRoster().then(() => (mounted.entries.length ? changeRoster(roster) : undefined));

@@ -1,19 +1,24 @@
 """Learning about hermits without running them."""
 
+from dataclasses import replace
+
 from wearer.core.cards.card import Card
 from wearer.core.policy.consent import describe
 from wearer.core.shapes.hermits import FoundJson, Sheet
 from wearer.core.shells.shell import Shell
 from wearer.native.resolve.hermits import indexes, obtain
 from wearer.native.resolve.names import CardName, File, Name, Untrusted, read_name, text_of
-from wearer.native.resolve.roster import as_mounted
+from wearer.native.resolve.roster import as_mounted, mounted_cards
 from wearer.native.store.history import Store
 
 
 def find(text: str | Untrusted = "", *, index: File | None = None) -> FoundJson:
     """The cards that an id, an address or some words match. No text lists the first index."""
-    words = text.text if isinstance(text, Untrusted) else text_of(text, "text") or ""
-    return indexes(text_of(index, "index"), isinstance(text, Untrusted)).find(words).to_json()
+    if isinstance(text, Untrusted):  # a mount's address may be a path on this computer
+        return indexes(text_of(index, "index"), untrusted=True).find(text.text).to_json()
+    with Store() as store:
+        places = replace(indexes(text_of(index, "index")), mounted=mounted_cards(store))
+    return places.find(text_of(text, "text") or "").to_json()
 
 
 def inspect(

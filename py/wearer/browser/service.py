@@ -154,7 +154,8 @@ class Service:
         return json.dumps(reply)
 
     def op_find(self, given: op.FindInput) -> FoundJson:
-        return self._indexes(given).find(given["text"]).to_json()
+        mounted = [(dict(each["card"]), each["source"]) for each in given["mounted"]]
+        return replace(self._indexes(given), mounted=mounted).find(given["text"]).to_json()
 
     def op_inspect(self, given: op.HermitInput) -> Sheet:
         card, shell = self._name(given).hermit

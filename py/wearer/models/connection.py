@@ -12,6 +12,7 @@ from wearer.models.endpoint import Endpoint, read_endpoint
 from wearer.models.rejection import ModelFailed
 from wearer.models.remote import RemoteBrain
 
+_WORD_SECONDS = 120  # a local server may first have to load its model
 _ALLOWING = {
     "ollama": "Set OLLAMA_ORIGINS={page} in its environment, and restart it",
     "lmstudio": "Switch on “Enable CORS” in its server settings, or run `lms server start --cors`",
@@ -28,7 +29,7 @@ def check_connection(given: object, ports: Ports, think: bool) -> Connection:
         endpoint = read_endpoint(given, needs_model=think)
     except Refused as error:
         return {"ok": False, "url": "", "models": models, "problem": error.to_json()}
-    brain = RemoteBrain(replace(endpoint, max_tokens=32), ports, attempts=1)
+    brain = RemoteBrain(replace(endpoint, max_tokens=32), ports, attempts=1, seconds=_WORD_SECONDS)
     problem: Problem | None = None
     try:
         models = _listed(brain, endpoint, think)

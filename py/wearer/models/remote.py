@@ -29,13 +29,16 @@ _ONLY_RESPONSES = "It does take them through the Responses API: choose that (kin
 
 
 class RemoteBrain:
-    def __init__(self, endpoint: Endpoint, ports: Ports, attempts: int = ATTEMPTS) -> None:
+    def __init__(
+        self, endpoint: Endpoint, ports: Ports, attempts: int = ATTEMPTS, seconds: float = THINKING_SECONDS
+    ) -> None:
         self.name = endpoint.name
         self.identity = f"{endpoint.kind} {endpoint.base} {endpoint.model}"
         self._endpoint = endpoint
         self._dialect = DIALECTS[endpoint.kind]
         self._ports = ports
         self._attempts = attempts
+        self._seconds = seconds
         self._mask = Mask([endpoint.key] if len(endpoint.key) >= SHORTEST_KEY else [], "[key]")
         self._ollama = Ollama(endpoint, self._look_up_in_ollama, self._complete_in_ollama)
         self.takes_tools = not endpoint.tools_in_prompt
@@ -139,7 +142,7 @@ class RemoteBrain:
 
     def _persist(self, endpoint: Endpoint, url: str, body: Json) -> Json:
         def complete() -> Json:
-            return replies.completion(endpoint, self._send(url, body, THINKING_SECONDS), self._mask)
+            return replies.completion(endpoint, self._send(url, body, self._seconds), self._mask)
 
         for attempt in range(1, self._attempts):
             try:

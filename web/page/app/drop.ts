@@ -3,7 +3,7 @@
 import { openRun, PROOF_ELEMENT } from "../../wearer";
 import { giveToForm } from "../form/form-files";
 import { Search } from "../home/search";
-import { show, shownDraft, shownRun } from "./screen";
+import { openedForm, show, shownDraft, shownRun } from "./screen";
 import {
   checkProof,
   claimScreen,
@@ -42,20 +42,19 @@ export async function openShell(shell: File) {
   show(hermitScreen(draft?.naming.source ? { ...draft.naming, shell } : { shell }, draft));
 }
 
-/** A shell, a proof or a shared result opens wherever it lands. An open hermit takes what else is dropped. */
+/** A shell, a card, a proof or a shared result opens wherever it lands. An open hermit takes all else. */
 export async function openFiles(files: File[], dropped?: { onTask: boolean }) {
-  const draft = shownDraft();
-  const form = dropped && draft?.isOpen() ? draft : undefined;
   const shell = files.find((file) => /\.wasm$/i.test(file.name));
   const json = files.find((file) => /\.json$/i.test(file.name));
   const page = files.find((file) => /\.html?$/i.test(file.name));
-  if (page && (!form || (await isSharedResult(page)))) return show(claimScreen(page, shell));
+  if (page && (await isSharedResult(page))) return show(claimScreen(page, shell));
   if (json && (await isProof(json))) return show(proofScreen(json, shell));
-  if (form && !shell) {
-    const mayBeCard =
-      json && !form.sheet.capabilities.includes("query") && (!dropped?.onTask || (await isCard(json)));
-    if (!mayBeCard) return giveToForm(form, files, Boolean(dropped?.onTask));
-  }
+  // A table can have a card's keys too.
+  const mayBeData = dropped && shownDraft()?.sheet?.capabilities.includes("query");
+  const opensAnother = shell || (json && !mayBeData && (await isCard(json)));
+  const form = opensAnother ? undefined : await openedForm();
+  if (form) return giveToForm(form, files, Boolean(dropped?.onTask));
+  if (page && !opensAnother) return show(claimScreen(page));
   if (json && json.size <= MAX_PARSED) return show(findScreen({ card: await json.text() }, { shell }));
   if (shell) return openShell(shell);
   const message =

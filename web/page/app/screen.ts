@@ -3,7 +3,7 @@
 import type { Draft } from "../form/draft";
 import type { Search } from "../home/search";
 import type { Run } from "../run/run";
-import { changed } from "../ui/changes";
+import { changed, until } from "../ui/changes";
 import type { Link } from "./address";
 
 /** What was last packed there, and its run, which shows beside the editor. */
@@ -43,3 +43,17 @@ export const shownRun = () =>
 export const shownDraft = () =>
   shownRun()?.draft ??
   (shown.screen?.view === "hermit" || shown.screen?.view === "workshop" ? shown.screen.draft : undefined);
+
+function isOpening() {
+  const { screen } = shown;
+  return screen?.view === "find"
+    ? Boolean(screen.search.link.card) && screen.search.busy
+    : shownDraft()?.busy;
+}
+
+/** The form on show, once a hermit that is on its way has come. */
+export async function openedForm() {
+  await until(() => !isOpening());
+  const draft = shownDraft();
+  return draft?.isOpen() ? draft : undefined;
+}

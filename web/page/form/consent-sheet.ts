@@ -9,6 +9,7 @@ import type { InputsForm } from "../inputs/inputs-form";
 import { notePicker } from "../notes/notes-door";
 import { wearIt } from "../run/actions";
 import { playButton } from "../run/recording-view";
+import { canResume, continueOffer } from "../run/resuming";
 import type { Run } from "../run/run";
 import { clipped } from "../ui/format";
 import { Part, warning } from "../ui/part";
@@ -56,7 +57,7 @@ class ConsentSheet extends Part {
     const reveal = ({ target }: Event) => (target as Element).closest("details")?.setAttribute("open", "");
     return html`<section class="panel" aria-labelledby="hermit-name">
       ${this.heading(draft)}
-      <form @submit=${this.start} @invalid=${{ handleEvent: reveal, capture: true }}>
+      <form @submit=${this.start} @keydown=${this.applyOnEnter} @invalid=${{ handleEvent: reveal, capture: true }}>
         <div @keydown=${this.startOnControlEnter}>${inputs.length ? inputsForm(draft, run) : html`<task-field .draft=${draft}></task-field>`}</div>
         ${capabilities.includes("query") ? html`<fieldset class="data" ?disabled=${isLive}>${dataGrants(draft)}</fieldset>` : nothing}
         ${takes_notes ? notePicker(draft, isLive) : nothing}
@@ -65,8 +66,9 @@ class ConsentSheet extends Part {
         ${privateNote(forecast)}
         ${statedPrice(draft)}
         ${capabilities.includes("infer") ? html`<brain-form .run=${run}></brain-form>` : nothing}
+        ${continueOffer(run)}
         <div class="row starting">
-          <button id="wear" class="primary" aria-disabled=${isLive || draft.isReading}>Wear it</button>
+          <button id="wear" class=${run && canResume(run) ? "" : "primary"} aria-disabled=${isLive || draft.isReading}>Wear it</button>
           ${isLive || run?.kind === "recording" ? nothing : playButton(draft)}
         </div>
         <fieldset class="more" ?disabled=${isLive}>
@@ -108,8 +110,16 @@ class ConsentSheet extends Part {
   }
 
   private startOnControlEnter({ key, ctrlKey, metaKey }: KeyboardEvent) {
-    if (key === "Enter" && (ctrlKey || metaKey))
-      this.querySelector<HTMLElement>(".starting .primary")?.click();
+    if (key === "Enter" && (ctrlKey || metaKey)) this.querySelector<HTMLElement>("#wear")?.click();
+  }
+
+  /** A browser takes Enter in any field for a press of Wear it, which may cost money. */
+  private applyOnEnter(event: KeyboardEvent) {
+    const field = event.target as HTMLInputElement;
+    if (event.key !== "Enter" || event.isComposing || event.defaultPrevented) return;
+    if (!field.matches("input:not([type=file])")) return;
+    event.preventDefault();
+    if (field.reportValidity()) field.dispatchEvent(new Event("change"));
   }
 }
 

@@ -19,15 +19,8 @@ export const CHOICE_LABELS = {
   encoding: "Encoding",
 };
 
-/** Enter would otherwise start the run. */
-const applyOnEnter = (event: KeyboardEvent) => {
-  if (event.key !== "Enter") return;
-  event.preventDefault();
-  (event.target as HTMLElement).dispatchEvent(new Event("change"));
-};
-
 const typed = (label: string, value: string, apply: (text: string) => unknown) =>
-  html`<label>${label} <input type="text" spellcheck="false" .value=${value} @keydown=${applyOnEnter} @change=${edit((input) => apply(input.value.trim()))}></label>`;
+  html`<label>${label} <input type="text" spellcheck="false" .value=${value} @change=${edit((input) => apply(input.value.trim()))}></label>`;
 
 const picked = (
   label: string,

@@ -49,7 +49,7 @@ function results({ cards, problems }: Found, link: Link) {
           ${shellMark(card.content_hash)}
           <strong>${clipped(card.id, 80)}</strong>
           <span>${clipped(card.skill, 200)}</span>
-          <span class="tags">${card.required_capabilities.length ? "Uses" : nothing} ${card.required_capabilities.slice(0, 5).map(need)}</span>
+          <span class="tags">${mounted.entries.some(({ content_hash }) => content_hash === card.content_hash) ? "Mounted. " : nothing}${card.required_capabilities.length ? "Uses" : nothing} ${card.required_capabilities.slice(0, 5).map(need)}</span>
         </button></li>`,
     )}</ul>
     ${cards.length > MOST_LISTED ? html`<p>There are ${cards.length} in all. Add words to narrow the list.</p>` : nothing}`;

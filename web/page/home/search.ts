@@ -16,7 +16,12 @@ export class Search {
   async look(): Promise<Naming | undefined> {
     const { card, index, hash } = this.link;
     const outcome = await find(card, { index, onEvent: noteLoading }).catch(problemOf);
-    if ("exact" in outcome && outcome.exact) return { ...outcome.cards[0], hash };
+    if ("exact" in outcome && outcome.exact) {
+      const [found] = outcome.cards;
+      // With its index down it is the mounted copy, which a link to another version does not mean.
+      const isMeant = !outcome.problems.length || !hash || hash === found.card.content_hash;
+      if (isMeant) return { ...found, hash };
+    }
     Object.assign(this, "exact" in outcome ? { found: outcome } : { problem: outcome }, { busy: false });
     loading.now = undefined;
     changed();

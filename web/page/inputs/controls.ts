@@ -66,8 +66,8 @@ function line(slot: Slot) {
   const text = entries.text(field) ?? (isDate ? asTyped(field.default) : "");
   const hasCalendar = isDate && (!text || isDay(text));
   // An iPhone's number pad has no minus sign.
-  const keys =
-    isDate || (field.minimum ?? 0) < 0 ? nothing : field.kind === "integer" ? "numeric" : "decimal";
+  const mayBeNegative = (field.minimum ?? -Infinity) < 0;
+  const keys = isDate || mayBeNegative ? nothing : field.kind === "integer" ? "numeric" : "decimal";
   const read = entries.readAs.get(field.name);
   const isNews = text.trim() && read && read !== text.trim() && Number(read) !== Number(text);
   return html`<div class="line">

@@ -20,7 +20,13 @@ class EndpointForm extends Part {
   /** The outcome is shown only while the form still says what was tested. */
   private tested?: { settings: string; outcome?: Pick<Connection, "problem" | "models">; thought: boolean };
 
+  private testing?: AbortController;
   private isUnkept = false;
+
+  override disconnectedCallback() {
+    super.disconnectedCallback();
+    this.testing?.abort();
+  }
 
   private keep(key: string, remember?: boolean) {
     this.isUnkept = !setKey(brain.url, key, remember);
@@ -29,12 +35,16 @@ class EndpointForm extends Part {
   private async test(think: boolean) {
     const endpoint = chosenEndpoint();
     const tested: typeof this.tested = { settings: JSON.stringify(endpoint), thought: think };
+    this.testing?.abort();
+    this.testing = new AbortController();
+    const { signal } = this.testing;
     this.tested = tested;
     this.requestUpdate();
-    tested.outcome = await testConnection(endpoint, { think }).catch((error) => ({
+    tested.outcome = await testConnection(endpoint, { think, signal }).catch((error) => ({
       problem: problemOf(error),
       models: [],
     }));
+    if (signal.aborted) return;
     this.models = { url: endpoint.url, names: tested.outcome.models };
     if (this.isCurrent() && !brain.model && tested.outcome.models.length === 1) {
       setBrain({ model: tested.outcome.models[0] });
@@ -43,6 +53,13 @@ class EndpointForm extends Part {
       await this.updateComplete;
       this.querySelector<HTMLInputElement>("[list=models]:focus")?.select();
     }
+    this.requestUpdate();
+  }
+
+  private cancel() {
+    this.testing?.abort();
+    this.tested = undefined;
+    this.querySelector<HTMLElement>(".with-button button")?.focus();
     this.requestUpdate();
   }
 
@@ -94,7 +111,9 @@ class EndpointForm extends Part {
   private outcome() {
     if (!this.tested || !this.isCurrent()) return nothing;
     const { outcome, thought } = this.tested;
-    if (!outcome) return loadProgress("Asking the endpoint");
+    if (!outcome)
+      return html`<div class="row spread testing">${loadProgress("Asking the endpoint")}
+        <button type="button" @click=${this.cancel}>Cancel</button></div>`;
     if (outcome.problem) return failure(outcome.problem.message);
     const listed = `Connected. It lists ${outcome.models.length === 1 ? "one model" : `${outcome.models.length} models: choose one`}.`;
     return html`<p class="note" role="status">${thought ? "Connected, and the model answered." : listed}</p>`;

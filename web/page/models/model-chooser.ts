@@ -5,6 +5,7 @@ import "./tab-model-form";
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { failure, Part } from "../ui/part";
+import { bringIntoSight } from "../ui/sight";
 import { brain, type Lack, lacking, local } from "./brain";
 import { builtInNeedsDownload, hasBuiltInModel } from "./built-in";
 import { chooser, closeChooser, finishChoosing, pickWay, showWays } from "./chooser";
@@ -91,7 +92,7 @@ class ModelChooser extends Part {
     if (!document.hasFocus()) return;
     const field = now.insists && this.querySelector<HTMLElement>(`[data-asks=${lacking()}]`);
     (field || this.querySelector("h3"))?.focus({ preventScroll: true });
-    this.scrollIntoView({ block: "nearest" });
+    bringIntoSight(this);
   }
 
   private onKey(event: KeyboardEvent) {

@@ -4,7 +4,7 @@ import { type Budget, type Proof, SPENT_BUDGETS, type Step, type WearOptions } f
 import { showRun } from "../app/screen";
 import type { Draft } from "../form/draft";
 import { withModel } from "../models/chooser";
-import { redraws } from "../ui/changes";
+import { until } from "../ui/changes";
 import { NO_OUTPUT, Run } from "./run";
 
 const SPENT: Partial<Record<string, keyof Budget>> = SPENT_BUDGETS;
@@ -58,8 +58,6 @@ function branch(from: Run, rewind?: WearOptions["rewind"]) {
   return begin(Object.assign(run, { rewind, steps, reasoning, parts, follows, isPrivate, readsReadersOwn }));
 }
 
-export const resume = (run: Run) => withModel(run.draft, () => goOn(run));
-
 /** A question that outlasted its run's attempt, as through a reload, is answered by resuming. */
 export function answer(run: Run, text: string) {
   const step = run.question?.step as number;
@@ -69,7 +67,7 @@ export function answer(run: Run, text: string) {
 
 export const accept = (run: Run, held: Step) => withModel(run.draft, () => run.wear({ accept: held }));
 
-function goOn(run: Run) {
+export function goOn(run: Run) {
   const [spent, { draft }] = [budgetToDouble(run), run];
   if (spent && draft.isOpen()) {
     const doubled = 2 * (draft.settings.budget[spent] || 5);
@@ -82,12 +80,8 @@ export const rewind = (run: Run, step: number, reply?: string) =>
   withModel(run.draft, () => branch(run, { step, reply }));
 
 export function stopped(run: Run) {
-  return new Promise<void>((resolve) => {
-    if (!run.attempt) return resolve();
-    const look = () => !run.attempt && redraws.delete(look) && resolve();
-    redraws.add(look);
-    run.stop();
-  });
+  run.stop();
+  return until(() => !run.attempt);
 }
 
 /** A slip is often seen at the next question, while the run still goes on. */

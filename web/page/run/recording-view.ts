@@ -5,6 +5,7 @@ import type { Step } from "../../wearer";
 import type { Draft } from "../form/draft";
 import { clipped } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
+import { bringIntoSight } from "../ui/sight";
 import { playRecording } from "./playback";
 import type { Run } from "./run";
 
@@ -29,19 +30,23 @@ const withdrawal = html`<p class="note bad">
   <strong>The recorded answer has been withdrawn,</strong> as no replay confirmed it. Do not rely on what was shown.
 </p>`;
 
+/** A widget shows its form only now. */
+async function tryOwn({ target }: Event) {
+  target?.dispatchEvent(new Event("try-own", { bubbles: true }));
+  await new Promise(requestAnimationFrame);
+  document.getElementById("task")?.focus({ preventScroll: true });
+  bringIntoSight(document.querySelector("task-field, inputs-form"));
+}
+
 export function recordingLabel(run: Run) {
   const { steps, draft, ending } = run;
   if (run.preview) return beingChecked(run);
   if (run.isWithdrawn) return withdrawal;
   if (!run.start) return nothing;
   const note = draft.sheet?.extras.recording_note;
-  const tryIt = ({ target }: Event) => {
-    target?.dispatchEvent(new Event("try-own", { bubbles: true }));
-    document.getElementById("task")?.focus();
-  };
   return html`<div class="note warn recorded">
     <strong>This is a recording.</strong>
-    <button class="link" @click=${tryIt}>Try it with your own</button>
+    <button class="link" @click=${tryOwn}>Try it with your own</button>
     <details><summary>${ending?.verdict?.ok ? "Confirmed by a replay." : "No model is asked."} Who answered?</summary>
       The hermit really runs here, with no model: its replies are the recorded ones.
       ${answerers(steps, "infer", "Its thoughts")}${answerers(steps, "http_get", "Its pages")}

@@ -6,14 +6,17 @@ import { html, nothing } from "lit";
 import { brainFault } from "../models/python-door";
 import { keepButton } from "../notes/notes-door";
 import { failure, warning } from "../ui/part";
-import { accept, budgetToDouble, resume } from "./actions";
+import { accept } from "./actions";
 import { heldReply } from "./held-reply";
+import { canResume, resume, resumeButton } from "./resuming";
 import type { Run } from "./run";
 
 const ABOUT_QUESTION = ["answer_needed", "bad_answer", "stopped"];
+const WHAT_IS_REPEATED =
+  "Resume goes on from the last step shown. A call that had no reply yet is made again, and your provider may charge for both.";
 
 export function runEnding(run: Run) {
-  const { ending, proof, status, rewind, held } = run;
+  const { ending, status, rewind, held } = run;
   if (run.isElsewhere)
     return html`<p class="note">Another tab is going on with this run, so this one only watches. Answer or stop it there.</p>`;
   if (!ending || run.isLive || ending.verdict?.ok === false) return nothing;
@@ -23,19 +26,19 @@ export function runEnding(run: Run) {
       ? nothing
       : warning(ending.error.message);
   const trouble = ["failed", "refused"].includes(status) ? failure : warning;
-  const canResume = proof && (rewind || !proof.end) && run.draft.sheet;
   const toChoices = () => document.querySelector("consent-sheet")?.scrollIntoView();
   return html`
     ${ending.error ? trouble(ending.error.message) : nothing}
-    ${canResume ? brainFault(ending.error?.message, () => resume(run)) : nothing}
-    ${status === "unfinished" ? warning("This run was interrupted. Resume goes on from the last step shown, and repeats no call.") : nothing}
+    ${canResume(run) ? brainFault(ending.error?.message, () => resume(run)) : nothing}
+    ${status === "unfinished" ? warning(`This run was interrupted. ${WHAT_IS_REPEATED}`) : nothing}
+    ${status === "stopped" && canResume(run) ? html`<p class="quiet">${WHAT_IS_REPEATED}</p>` : nothing}
     ${status === "done" && !run.stdout && !run.files.length && run.data === null ? html`<p class="quiet">The hermit finished without printing anything.</p>` : nothing}
     ${rewind ? html`<p class="quiet">${rewind.reply === undefined ? "The rewind to" : "Your reply for"} step ${rewind.step} is kept until you resume.</p>` : nothing}
     ${held ? heldReply(run, held) : nothing}
     ${
-      canResume
+      canResume(run)
         ? html`<div class="row">
-          <button class="primary" @click=${() => resume(run)}>${budgetToDouble(run) ? "Double that budget and resume" : held ? "Ask again" : "Resume"}</button>
+          ${resumeButton(run)}
           ${held ? html`<button @click=${() => accept(run, held)}>Accept it</button>` : nothing}
           <button class="link" @click=${toChoices}>Change its model, files or limits first</button></div>`
         : nothing

@@ -13,6 +13,7 @@ import { fileStem } from "../run/actions";
 import { clipped, visible } from "../ui/format";
 import { edit, failure, Part } from "../ui/part";
 import { saveAs } from "../ui/save";
+import { showDialog } from "../ui/sight";
 import { disclosure } from "./disclosure";
 
 function bundledRuns({ evidence }: Bundle) {
@@ -58,7 +59,7 @@ class ExportButton extends Part {
   private async open() {
     await this.gather(Boolean(this.querySelector("input")?.checked));
     await this.updateComplete;
-    this.querySelector("dialog")?.showModal();
+    showDialog(this.querySelector("dialog"));
   }
 
   private async save() {

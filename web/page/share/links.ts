@@ -56,10 +56,15 @@ export const leftOut = (draft: Draft) =>
 export const linkToHermit = (draft?: Draft) =>
   `${SITE}index.html${addressOf({ view: "find", link: draft ? { ...linkFor(draft), ...carried(draft) } : {} })}`;
 
+/** Markdown and its extensions read these even inside a tag, and a site's templates read `{{` and `{%`. */
+const MARKUP = /[&<>\t\n\r`[\]\\*$]|\{(?!")|\+(?=\+)/g;
+const entity = (mark: string) => `&#${mark.charCodeAt(0)};`;
+
+const attribute = (name: string, value: string, quote = '"') =>
+  `${name}=${quote}${value.replace(MARKUP, entity).replaceAll(quote, entity)}${quote}`;
+
 export function embedSnippet(draft: Draft) {
   const { card, recording, example_dataset: dataset } = draft.sheet as Sheet;
-  const escaped = (text: string, marks = /[&"<>\n]/g) =>
-    text.replace(marks, (mark) => `&#${mark.charCodeAt(0)};`);
   const { inputs, ...link } = { ...linkFor(draft), ...carried(draft) };
   const attributes = {
     ...link,
@@ -68,9 +73,7 @@ export function embedSnippet(draft: Draft) {
     recording,
     dataset,
   };
-  const lines = Object.entries(attributes).flatMap(([name, value]) =>
-    value ? `${name}="${escaped(value)}"` : [],
-  );
-  if (inputs) lines.push(`inputs='${escaped(JSON.stringify(inputs), /[&'<>]/g)}'`);
+  const lines = Object.entries(attributes).flatMap(([name, value]) => (value ? attribute(name, value) : []));
+  if (inputs) lines.push(attribute("inputs", JSON.stringify(inputs), "'"));
   return `<script src="${SITE}embed.js" defer></script>\n<hermit-wear ${lines.join("\n  ")}></hermit-wear>`;
 }

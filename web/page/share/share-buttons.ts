@@ -3,6 +3,7 @@ import { html, nothing } from "lit";
 import type { Draft } from "../form/draft";
 import { rawText } from "../ui/output-view";
 import { Part, warning } from "../ui/part";
+import { showDialog } from "../ui/sight";
 import { carriesTask, embedSnippet, leftOut, linkFor, linkToHermit } from "./links";
 
 const WAYS = {
@@ -28,7 +29,7 @@ class ShareButtons extends Part {
     this.way = way;
     this.requestUpdate();
     await this.updateComplete;
-    this.querySelector("dialog")?.showModal();
+    showDialog(this.querySelector("dialog"));
   }
 
   override render() {

@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import type { Proof } from "../../wearer";
 import { notLoaded } from "../ui/on-first-use";
 import { failure, Part } from "../ui/part";
+import { showDialog } from "../ui/sight";
 
 class ShareResult extends Part {
   declare proof: Proof;
@@ -15,7 +16,7 @@ class ShareResult extends Part {
     );
     this.requestUpdate();
     await this.updateComplete;
-    this.querySelector("dialog")?.showModal();
+    showDialog(this.querySelector("dialog"));
   }
 
   override render() {

@@ -10,6 +10,15 @@ export function changed() {
   for (const redraw of redraws) redraw();
 }
 
+/** Waits for the change that makes `holds` true. */
+export function until(holds: () => boolean) {
+  return new Promise<void>((resolve) => {
+    const look = () => holds() && redraws.delete(look) && resolve();
+    redraws.add(look);
+    look();
+  });
+}
+
 /** For a stream of changes, such as a run's events. */
 export function changedSoon() {
   timer ??= setTimeout(changed, BUSY_REDRAW_MS);

@@ -51,6 +51,7 @@ class Indexes:
     transport: Transport
     roots: Sequence[str]  # the URLs that api/functions hangs under, in order of preference
     base: str  # what relative addresses start from
+    mounted: Sequence[Row] = ()  # searched too, and they stand in for a listing that cannot be reached
 
     def resolve(self, reference: str | Json) -> Card:
         """The one card that an id, an address, JSON text or an object names."""
@@ -74,17 +75,42 @@ class Indexes:
     def find(self, text: str) -> Found:
         """Whatever a person typed. No text lists the first index."""
         text = text.strip()
-        if direct := self._direct(text):
-            return direct
+        try:
+            if direct := self._direct(text):
+                return direct
+        except Refused as problem:
+            if problem.code == Code.CARD_UNREACHABLE and (own := self._mounted_from(text)):
+                return Found(own, [problem], exact=len(own) == 1)
+            raise
         one_word = len(text.split()) == 1
         if one_word and (named := self.by_id(text)).exact:
             return named
+        if one_word and named.problems and (own := self._mounted_as(text)):
+            return Found(own, named.problems, exact=True)
         found = self.by_words(text)
         if not found.cards and lacks_scheme(text):
             return self._at_host(text)
         if one_word and not found.cards:
             raise not_found(text, named.problems or found.problems)
         return found
+
+    def was_pasted(self, card: Card) -> bool:
+        """Such a card has no address of its own, and the base stands in for one."""
+        return _page_of(card.source) == _page_of(self.base)
+
+    def _mounted_from(self, address: str) -> list[Card]:
+        wanted = _id_in(address)
+        there = [(row, source) for row, source in self.mounted if _page_of(source) == _page_of(address)]
+        return [card for card in _readable(there, []) if wanted in (None, card.id)]
+
+    def _mounted_as(self, card_id: str) -> list[Card]:
+        """Only if it came from one of these indexes, as another may give its id to another hermit."""
+        return [
+            card
+            for root in self.roots
+            for card in self._mounted_from(urljoin(self.base, _listing(root)))
+            if card.id == card_id
+        ][:1]
 
     def _direct(self, text: str) -> Found | None:
         """None for what may be an id, which is looked up first even where it could be a host."""
@@ -145,11 +171,11 @@ class Indexes:
         return found
 
     def _listed_at(self, address: str) -> Found:
-        wanted = re.search(r"[?&#]id=([^&#]+)", address)
+        wanted = _id_in(address)
         rows: list[Row] = []
         try:
             for row, source in self._rows(address, "card"):
-                if not wanted or id_of(row) == unquote(wanted[1]):
+                if not wanted or id_of(row) == wanted:
                     rows.append((row, source))
         except Refused as problem:
             if not rows:
@@ -169,7 +195,9 @@ class Indexes:
     def by_words(self, text: str) -> Found:
         found = Found()
         for root in self.roots if text else self.roots[:1]:
-            self._search(root, text, found)
+            _add_matches(found, text, _readable(self._ask(root, {"q": text}, found), found.problems))
+        if text or found.problems:
+            _add_matches(found, text, _readable(self.mounted, found.problems))
         return found
 
     def relisted(self, card_id: str, source: str) -> Card | None:
@@ -183,18 +211,9 @@ class Indexes:
             raise found.problems[0]
         return next((card for card in found.cards if card.id == card_id), None)
 
-    def _search(self, root: str, text: str, found: Found) -> None:
-        known = {card.content_hash + card.id for card in found.cards}
-        # Static hosts ignore the query, so whatever came back is filtered here.
-        for card in ranked(text, _readable(self._ask(root, {"q": text}, found), found.problems)):
-            if card.content_hash + card.id not in known:
-                found.cards.append(card)
-                known.add(card.content_hash + card.id)  # pages overlap if the list grows meanwhile
-
     def _ask(self, root: str, query: dict[str, str], found: Found) -> Iterator[Row]:
-        root = root.rstrip("/").removesuffix("/api/functions").removesuffix("/llms.txt")
         try:
-            yield from self._rows(f"{root}/api/functions?{urlencode(query, errors='replace')}", "index")
+            yield from self._rows(f"{_listing(root)}?{urlencode(query, errors='replace')}", "index")
         except Refused as problem:
             # An index may answer 404 for an id that it does not list.
             if not ("id" in query and problem.code == Code.INDEX_MISSING):
@@ -228,6 +247,28 @@ def _if_there() -> Iterator[None]:
     except Refused as problem:
         if problem.code == Code.BROKEN_SIGNATURE:
             raise
+
+
+def _listing(root: str) -> str:
+    return root.rstrip("/").removesuffix("/api/functions").removesuffix("/llms.txt") + "/api/functions"
+
+
+def _page_of(address: str) -> str:
+    return re.split(r"[?#]", address)[0].removesuffix("index.html")
+
+
+def _id_in(address: str) -> str | None:
+    found = re.search(r"[?&#]id=([^&#]+)", address)
+    return unquote(found[1]) if found else None
+
+
+def _add_matches(found: Found, text: str, cards: Iterable[Card]) -> None:
+    """Static hosts ignore a query, so whatever they list is filtered here."""
+    known = {card.content_hash + card.id for card in found.cards}
+    for card in ranked(text, cards):
+        if card.content_hash + card.id not in known:
+            found.cards.append(card)
+            known.add(card.content_hash + card.id)  # pages overlap if the list grows meanwhile
 
 
 def _unfetched(address: str, what: str, why: str, is_missing: bool = False) -> Refused:

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
+from urllib.parse import urljoin
 
 from wearer.core.cards.card import Card, read_card
 from wearer.core.cards.index import Indexes
 from wearer.core.cards.versions import pinned_version, require_pin
 from wearer.core.shapes.options import Reference
 from wearer.core.shells.shell import Shell
-from wearer.errors import Code, Refused, WrongCall
+from wearer.errors import Code, Refused, WrongCall, quoted
 
 
 class ShellSource(Protocol):
@@ -87,7 +88,16 @@ class Resolver:
         return kept if kept and kept.digest == card.content_hash else None
 
     def _shell(self, card: Card) -> Shell:
-        return self.shells.published(card) if self.supplied_name is None else self.shells.supplied(card)
+        if self.supplied_name is not None:
+            return self.shells.supplied(card)
+        try:
+            return self.shells.published(card)
+        except Refused as problem:
+            # A card that has been through `find` no longer shows that its url was relative.
+            is_here = card.shell_url.startswith(urljoin(self.indexes.base, "/"))
+            if problem.code == Code.SHELL_UNREACHABLE and is_here and self.indexes.was_pasted(card):
+                raise _adrift(card) from None
+            raise
 
 
 def locate(card: Card, obtain: Callable[[Card], Shell], indexes: Indexes) -> tuple[Card, Shell]:
@@ -107,6 +117,15 @@ def other_shell(recorded: Card, named: Card) -> Refused:
         Code.HASH_MISMATCH,
         f"This run was made with the shell {recorded.content_hash}, and the card pins {named.content_hash}. "
         "Use the card of that version, or record the run again.",
+    )
+
+
+def _adrift(card: Card) -> Refused:
+    return Refused(
+        Code.SHELL_UNREACHABLE,
+        f"The shell could not be fetched from {quoted(card.shell_url)}. A card that is given as text has no "
+        "address of its own, so a relative `url` in it was looked for there. "
+        "Give the card's address in place of its text, or supply the .wasm file.",
     )
 
 

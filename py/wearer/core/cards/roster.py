@@ -1,6 +1,5 @@
 """Mounted hermits: an id stays with the bytes that it was mounted with, and with the key that signed them."""
 
-import re
 from collections.abc import Mapping
 
 from wearer.core.cards.card import Card
@@ -47,7 +46,7 @@ def key_warning(pinned: str | None, card: Card) -> str:
 
 
 def recheck(mounted: Card, indexes: Indexes) -> Recheck:
-    if _page_of(mounted.source) == _page_of(indexes.base):
+    if indexes.was_pasted(mounted):
         return _unreachable("Its card was pasted or came from a file, so there is no address to ask.")
     try:
         listed = indexes.relisted(mounted.id, mounted.source)
@@ -64,10 +63,6 @@ def recheck(mounted: Card, indexes: Indexes) -> Recheck:
 
 def _unreachable(why: str) -> Recheck:
     return {"result": "unreachable", "why": why, "update": None}
-
-
-def _page_of(address: str) -> str:
-    return re.split(r"[?#]", address)[0].removesuffix("index.html")
 
 
 def changes(mounted: Card, listed: Card) -> list[Change]:

@@ -34,6 +34,7 @@ _OWN_FAULTS = {Code.BAD_POINTER, Code.REQUEST_TOO_LARGE}
 # A refused memory.grow is invisible to the host. These are the runtimes' words for one.
 _NO_MEMORY = re.compile(r"out of memory|memory allocation of \d+ bytes failed|cannot allocate memory", re.I)
 _PREVIEW = 2000
+_NO_TASK = "The hermit was given no task, and gave up at once. Give it one, and wear it again."
 _UNDECLARED_QUESTION = 'The hermit asked a question and got no answer, as its card lacks "asks": true.'
 
 
@@ -108,7 +109,7 @@ class Run:
             attempt = self._attempt if self._attempt and self._attempt.under_way else self._start_over()
             trap = attempt.execute(self._shell, self._ports.engine)
         except Exit as exited:
-            return self._ended(attempt, exited.code, _exit_error(exited.code))
+            return self._ended(attempt, exited.code, self._exit_error(exited.code))
         except WearerError as error:
             if error.code in _OWN_FAULTS:
                 return self._ended(attempt, None, error)
@@ -155,6 +156,14 @@ class Run:
         if error.code not in _OWN_FAULTS and (nearly_full or _NO_MEMORY.search(stderr)):
             error = out_of_memory(memory_mb)
         return Outcome("failed", exit_code, error)
+
+    def _exit_error(self, code: int) -> Failed | None:
+        if code == 0:
+            return None
+        # Some hermits need no task, and a card does not say which, so only the hermit can refuse a blank.
+        if not ("".join(self.journal.start["args"]).strip() or self.journal.steps or self.output.printed):
+            return Failed(Code.EXIT, _NO_TASK)
+        return Failed(Code.EXIT, f"The hermit exited with status {code}. Its error output may say why.")
 
     def _wait(self, nanoseconds: int) -> None:
         # A sleep that comes before a call already made has been slept once.
@@ -228,9 +237,3 @@ class Run:
         if private := self.journal.private.get(event["step"]["n"]):
             event["private"] = private
         self._ports.emit(event)
-
-
-def _exit_error(code: int) -> Failed | None:
-    if code == 0:
-        return None
-    return Failed(Code.EXIT, f"The hermit exited with status {code}. Its error output may say why.")

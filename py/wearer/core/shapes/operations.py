@@ -8,6 +8,7 @@ from wearer.core.shapes.forms import HandedBack, InputsChecked
 from wearer.core.shapes.hermits import (
     Connection,
     FoundJson,
+    Listed,
     PassageJson,
     Pin,
     Preview,
@@ -60,6 +61,7 @@ class Searching(TypedDict):
 
 class FindInput(Searching):
     text: str
+    mounted: list[Listed]
 
 
 class RecheckInput(Searching):

@@ -5,7 +5,6 @@ from functools import cached_property
 from weakref import WeakValueDictionary
 
 from wearer.core.cards.card import Card
-from wearer.core.cards.index import OTHER_ROUTES
 from wearer.core.ports import Engine
 from wearer.core.shapes.hermits import Capability
 from wearer.core.shells import stepping, wasm
@@ -135,7 +134,8 @@ def shell_needed(card: Card) -> Refused:
 def unfetchable(card: Card, why: str) -> Refused:
     where = quoted(card.shell_url)
     return Refused(
-        Code.SHELL_UNREACHABLE, f"The shell at {where} could not be fetched: {why}. {OTHER_ROUTES}"
+        Code.SHELL_UNREACHABLE,
+        f"The shell at {where} could not be fetched: {why}. You can supply its .wasm file yourself.",
     )
 
 

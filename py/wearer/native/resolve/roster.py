@@ -5,6 +5,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from wearer.core.cards.card import Card, is_safe_id
+from wearer.core.cards.index import Row
 from wearer.core.cards.roster import hold_to_pin
 from wearer.core.shapes.records import Proof
 from wearer.errors import Refused
@@ -22,6 +23,10 @@ def as_mounted(name: Name, store: Store) -> tuple[Name, Mount | None]:
     if mount is None:
         return name, None
     return replace(name, card=dict(mount.card), source=mount.source, anywhere=True), mount
+
+
+def mounted_cards(store: Store) -> list[Row]:
+    return [(dict(mount.card), mount.source) for mount in _mounts(store).values()]
 
 
 def mount_of_run(proof: Proof, store: Store) -> Mount | None:
