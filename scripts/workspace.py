@@ -263,6 +263,7 @@ def _write_examples(site: Path) -> None:
     from wearer.site.catalogue import write_catalogue
 
     print("Packing the example hermits...", file=sys.stderr, flush=True)
+    os.environ.setdefault("WEARER_CACHE", str(CACHE / "compiled"))  # runs are recorded and replayed
     hermits = site.with_name("hermits")
     code = [*PACKAGE.parent.rglob("*.py"), *files_in("py/wearer/packing/runtime"), ROOT / "pyproject.toml"]
     try:

@@ -44,6 +44,7 @@ export { storageTrouble } from "./api/storage/database";
 export { deleteRun, runMatcher, runs } from "./api/storage/history";
 export { mounts } from "./api/storage/mounts";
 export { REMEMBER_DAYS, rememberedGrants, revokeGrant } from "./api/storage/remembered";
+export { type EntryVerdict, verifyEntry } from "./api/track-record";
 export type * from "./api/types";
 export { rest, restAfter, warmUp } from "./api/worker/pool";
 export {

@@ -40,7 +40,7 @@ PYTHON_LAYERS = [
     {"policy"},
     {"wasi", "imports", "models", "datasets", "packing"},
     {"runs", "steps", "documents", "notes"},
-    {"evaluations"},
+    {"evaluations", "reviews", "track_record"},
     {"browser", "native"},
     {"batches"},
     {"api", "cli", "mcp", "site", "companion", "docs", "__main__", "__init__"},
@@ -52,7 +52,7 @@ WEB_LAYERS = [
     {"perform"},
     {"documents"},
     {"runs", "notes", "inspect", "steps", "pack"},
-    {"roster"},
+    {"roster", "track-record"},
 ]
 
 

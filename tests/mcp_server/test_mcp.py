@@ -21,6 +21,7 @@ from support.mcp_client import MODES, SERVER, connected
 from wearer.cli import main
 
 OURS = ["find_hermits", "inspect_hermit", "wear", "reply", "answer_question", "resume_run", "read_run"]
+OURS += ["draft_review"]
 pytestmark = pytest.mark.usefixtures("guest_in_index")
 
 

@@ -113,6 +113,7 @@ def test_the_persons_own_runs_are_out_of_reach(data, tmp_path):
             assert agent.refused("reply", run=run, text="a") == "no_run"
             assert agent.refused("resume_run", run=run) == "no_run"
             assert agent.refused("read_run", run=run, part="stdout") == "no_run"
+            assert agent.refused("draft_review", run=run, score=5, text="") == "no_run"
     assert wearer.open_run(waiting.run).proof["steps"] == []
 
 

@@ -12,12 +12,15 @@ export async function find(text = "", options: Naming = {}) {
   return perform("find", { ...named(options), text: String(text), mounted }, options);
 }
 
-async function about<K extends "inspect" | "doctrine" | "source" | "project">(operation: K, asked: Naming) {
+async function about<K extends "doctrine" | "source" | "project">(operation: K, asked: Naming) {
   const options = await throughRoster(asked);
   return perform(operation, named(options), options);
 }
 
-export const inspect = (options: Naming) => about("inspect", options);
+export async function inspect(asked: Naming & { trackRecord?: boolean }) {
+  const options = await throughRoster(asked);
+  return perform("inspect", { ...named(options), track_record: Boolean(asked.trackRecord) }, options);
+}
 
 export const doctrine = (options: Naming) => about("doctrine", options);
 

@@ -16,11 +16,13 @@ export type Code =
   | "bad_input"
   | "bad_key"
   | "bad_limit"
+  | "bad_listing"
   | "bad_note"
   | "bad_option"
   | "bad_pin"
   | "bad_pointer"
   | "bad_proof"
+  | "bad_review"
   | "bad_reply"
   | "bad_script"
   | "bad_secret"
@@ -400,6 +402,19 @@ export interface HandedBack {
   data: unknown;
 }
 
+/** The site's word, until an entry is verified. */
+export interface TrackRecord {
+  summary: string;
+  results: Entry[];
+  reviews: Entry[];
+  /** Of earlier shells that the site still has. */
+  earlier: Entry[];
+  /** What verifying does not prove. */
+  limits: string;
+  /** Why there are no entries. */
+  problem: Problem | null;
+}
+
 export type Capability = "infer" | "http_get" | "query";
 
 export type BudgetName = "seconds" | "memory_mb" | "infer_calls" | "http_calls" | "query_calls" | "output_mb";
@@ -491,6 +506,8 @@ export interface Sheet {
   example_dataset: string;
   recording: string;
   budget: BudgetAdvice;
+  /** If the card has one. A page must ask for it. */
+  track_record?: TrackRecord;
 }
 
 export interface Passage {
@@ -1283,6 +1300,15 @@ export interface ReplyForm {
   entered: Entered;
 }
 
+/** An entry whose file bears out its summary. It is verified once each of its runs is. */
+export interface EntryToReplay {
+  runs: CitedRun[];
+  /** Says where their shell is. */
+  card: Record<string, unknown>;
+  /** What has been shown by then. */
+  shown: string;
+}
+
 /** Comes with every operation. */
 export interface Surroundings {
   /** The hosts that the companion fetches from. */
@@ -1311,6 +1337,12 @@ export interface RecheckInput {
   source: string;
 }
 
+export interface EntryInput {
+  card: Record<string, unknown>;
+  source: string;
+  listed: Record<string, unknown>;
+}
+
 export interface HermitInput {
   indexes: string[];
   /** What relative addresses start from. */
@@ -1328,6 +1360,25 @@ export interface HermitInput {
   proof_size?: number;
 }
 
+export interface InspectInput {
+  indexes: string[];
+  /** What relative addresses start from. */
+  base: string;
+  /** An id, a card's address, its JSON text, or the card. */
+  card?: string | Record<string, unknown> | null;
+  /** Where a card object came from, as `find` reports it. */
+  source?: string;
+  /** A SHA-256. Any other shell is refused, whatever the card says. */
+  hash?: string;
+  /** If the card's address fails, take the same bytes from wherever they are. */
+  anywhere?: boolean;
+  /** The name of the file that the caller supplied. */
+  shell?: string;
+  proof_size?: number;
+  /** Fetch that too, if the card has one. */
+  track_record?: boolean;
+}
+
 export interface MountInput {
   indexes: string[];
   /** What relative addresses start from. */
@@ -1343,6 +1394,8 @@ export interface MountInput {
   /** The name of the file that the caller supplied. */
   shell?: string;
   proof_size?: number;
+  /** Fetch that too, if the card has one. */
+  track_record?: boolean;
   /** By id. */
   mounted: Record<string, Pin>;
 }
@@ -1608,7 +1661,7 @@ export interface OperationError {
 
 export interface Operations {
   find: { input: FindInput; result: Found };
-  inspect: { input: HermitInput; result: Sheet };
+  inspect: { input: InspectInput; result: Sheet };
   mount: { input: MountInput; result: Sheet };
   doctrine: { input: HermitInput; result: Passage[] };
   source: { input: HermitInput; result: Source };
@@ -1636,6 +1689,7 @@ export interface Operations {
   runs_behind: { input: BehindInput; result: string[] };
   evidence: { input: EvidenceInput; result: string[] };
   recheck: { input: RecheckInput; result: Recheck };
+  entry_to_replay: { input: EntryInput; result: EntryToReplay };
   tools: { input: ToolsInput; result: ToolDeclaration[] };
   tool_options: { input: InputsInput; result: ToolOptions };
 }
@@ -1861,6 +1915,23 @@ export interface EnteredCall {
   values: Record<string, unknown>;
 }
 
+/** One evaluation or review. */
+export interface Entry {
+  /** The site's summary of its file, from which the rest is worded. */
+  listed: Record<string, unknown>;
+  /** A review's score, or that of each model. */
+  headlines: string[];
+  /** The reviewer's words. */
+  text: string;
+  about: string;
+}
+
+export interface CitedRun {
+  title: string;
+  /** As JSON. */
+  proof: string;
+}
+
 /** What answers each kind of need. */
 export interface Answers {
   approval: Decided | Failure;
@@ -1931,6 +2002,7 @@ export const UNCHECKED = {
   companion_unreachable: { ok: false, headline: "Could not be checked", reason: "", unchecked: "retry" },
   crashed: { ok: false, headline: "Could not be checked", reason: "", unchecked: "retry" },
   index_unreachable: { ok: false, headline: "Could not be checked", reason: "", unchecked: "retry" },
+  link_unreachable: { ok: false, headline: "Could not be checked", reason: "", unchecked: "retry" },
   no_memory: { ok: false, headline: "Could not be checked", reason: "", unchecked: "retry" },
   runtime_failed: { ok: false, headline: "Could not be checked", reason: "", unchecked: "retry" },
   unsupported_browser: { ok: false, headline: "Could not be checked", reason: "", unchecked: "retry" },

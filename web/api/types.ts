@@ -14,6 +14,7 @@ export type {
   Document as TaskDocument,
   End,
   Endpoint,
+  Entry,
   Exchange,
   Explained,
   Field,

@@ -6,6 +6,9 @@ from wearer.core.cards.card import Card
 from wearer.core.policy.consent import describe
 from wearer.core.shapes.hermits import FoundJson, Sheet
 from wearer.core.shells.shell import Shell
+from wearer.core.track_record.listing import with_record
+from wearer.native.net.transport import HttpxTransport
+from wearer.native.net.untrusted import transport_for_shell
 from wearer.native.resolve.hermits import indexes, obtain
 from wearer.native.resolve.names import CardName, File, Name, Untrusted, read_name, text_of
 from wearer.native.resolve.roster import as_mounted, mounted_cards
@@ -29,7 +32,10 @@ def inspect(
     hash: str | None = None,
 ) -> Sheet:
     """Verifies a hermit, and gives the facts on its consent sheet. Raises WearerError."""
-    return describe(*verified(read_name(card, index, shell, hash)))
+    name = read_name(card, index, shell, hash)
+    found, its_shell = verified(name)
+    transport = transport_for_shell(found) if name.untrusted else HttpxTransport()
+    return with_record(describe(found, its_shell), found, transport)
 
 
 def verified(name: Name) -> tuple[Card, Shell]:

@@ -55,10 +55,12 @@ from wearer.core.shapes.notes import Note
 from wearer.core.shapes.options import TermsJson
 from wearer.core.shapes.records import Bundle, Claim
 from wearer.core.shapes.sources import SourceJson
+from wearer.core.shapes.track_records import EntryToReplay
 from wearer.core.shells.doctrine import passages
 from wearer.core.shells.python import as_passages, looks_like_python, without_source
 from wearer.core.steps.explanations import explain
 from wearer.core.steps.replies import reply_form, written_reply
+from wearer.core.track_record.listing import with_record
 from wearer.errors import Refused, WearerError
 from wearer.models.connection import check_connection
 
@@ -121,6 +123,7 @@ class Service:
             "runs_behind": lambda given: list(runs_behind(given["cited"], given["given_to"].get)),
             "evidence": lambda given: to_bundle(given["given"], given["given_to"].get),
             "recheck": self.op_recheck,
+            "entry_to_replay": self.op_entry_to_replay,
             "tools": self.op_tools,
             "tool_options": lambda given: call_options(read_card(given["card"]), given["inputs"]),
         }
@@ -157,9 +160,10 @@ class Service:
         mounted = [(dict(each["card"]), each["source"]) for each in given["mounted"]]
         return replace(self._indexes(given), mounted=mounted).find(given["text"]).to_json()
 
-    def op_inspect(self, given: op.HermitInput) -> Sheet:
+    def op_inspect(self, given: op.InspectInput) -> Sheet:
         card, shell = self._name(given).hermit
-        return {**describe(card, shell), "price": stated_price(card)}
+        sheet: Sheet = {**describe(card, shell), "price": stated_price(card)}
+        return with_record(sheet, card, self._companion) if given.get("track_record") else sheet
 
     def op_mount(self, given: op.MountInput) -> Sheet:
         if not given.get("hash"):
@@ -276,6 +280,11 @@ class Service:
 
     def op_recheck(self, given: op.RecheckInput) -> Recheck:
         return roster.recheck(read_card(given["mounted"], given["source"]), self._indexes(given))
+
+    def op_entry_to_replay(self, given: op.EntryInput) -> EntryToReplay:
+        from wearer.core.track_record.files import to_replay
+
+        return to_replay(read_card(given["card"], given["source"]), given["listed"], self._companion)
 
     def op_tools(self, given: op.ToolsInput) -> list[ToolDeclaration]:
         return as_tools(map(read_card, given["cards"]))

@@ -4,6 +4,7 @@ import argparse
 import json
 
 import wearer
+from wearer.cli import track_record
 from wearer.cli.names import add_card_arguments, named_hermit
 from wearer.cli.terminal import inert
 from wearer.core.ports import Json
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--doctrine", action="store_true", help="print its source, or the prose inside it")
     form.add_argument("--json", action="store_true", help="print the facts as JSON")
+    form.add_argument("--verify", action="store_true", help="check and replay its results and reviews")
     parser.add_argument("--dependency", metavar="NAME", help="print the files of one of its dependencies")
 
 
@@ -30,6 +32,10 @@ def perform(options: argparse.Namespace) -> int:
         print(inert(doctrine_text(shell.data, options.dependency)))
         return 0
     sheet = wearer.inspect(options.card, index=options.index, shell=options.shell, hash=options.hash)
+    if options.verify:
+        said, all_hold = track_record.verified(sheet)
+        print(inert("\n".join(said)))
+        return 0 if all_hold else 1
     if options.json:
         print(json.dumps(sheet, indent=2))
     else:
@@ -42,7 +48,7 @@ def perform(options: argparse.Namespace) -> int:
 
 def _rows(sheet: Sheet) -> list[tuple[str, object]]:
     card: Json = dict(sheet["card"])
-    shown = ["publisher", "inputs"] if sheet["inputs"] else ["publisher"]
+    shown = ["publisher", "track_record", *(["inputs"] if sheet["inputs"] else [])]
     publisher = as_text(sheet["extras"].get("publisher"))
     claim = "the signer's own word" if sheet["signer"] else "only a claim, as the card is unsigned"
     rows = [
@@ -58,6 +64,7 @@ def _rows(sheet: Sheet) -> list[tuple[str, object]]:
         ("budget", card["budget"]),
         ("inputs", "\n".join(map(_input, sheet["inputs"]))),
         ("asks", "it may put questions to you" if sheet["asks"] else ""),
+        *track_record.rows(sheet),
         *((f"card.{key}", value) for key, value in sheet["extras"].items() if key not in shown),
     ]
     return [(label, value) for label, value in rows if value]

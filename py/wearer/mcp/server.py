@@ -24,7 +24,7 @@ from wearer.api.turns import refusal
 from wearer.core.ports import Json
 from wearer.core.text import encode, map_texts
 from wearer.errors import Refused, WearerError, quoted
-from wearer.mcp import lookup, tools
+from wearer.mcp import lookup, reviews, tools
 from wearer.mcp.calls import Calls, Request
 from wearer.mcp.files import ATTACHED, as_block
 from wearer.mcp.results import is_failure, shown, still_running
@@ -136,6 +136,8 @@ class _Service:
                 return Request(key, lambda _: lookup.find(arguments.get("query", ""), index))
             case "inspect_hermit":
                 return Request(key, lambda _: lookup.inspect(arguments["card"], index))
+            case "draft_review":
+                return Request(key, lambda _: reviews.draft(**arguments))
             case "read_run":
                 return Request(key, partial(Wearing.read, **arguments))
             case "reply":

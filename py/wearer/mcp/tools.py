@@ -109,6 +109,16 @@ OURS = [
         {"offset": {"type": "integer", "minimum": 0, "description": "In characters. The default is 0."}},
         reads=True,
     ),
+    _tool(
+        "draft_review",
+        "Drafts a review of a run's hermit, for the person to read and sign. It publishes nothing.",
+        _RUN
+        | {
+            "score": {"type": "integer", "minimum": 1, "maximum": 5, "description": "5 is best."},
+            "text": _text("What you found. It may become public, so leave out the person's data."),
+        },
+        {},
+    ),
 ]
 
 

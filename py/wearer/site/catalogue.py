@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from wearer.core.cards.card import LINKS, Card, read_card, read_digest, rows_in, safe_id
-from wearer.core.cards.versions import earlier_cards, with_earlier
+from wearer.core.cards.versions import earlier_cards, with_earlier, with_track_record
 from wearer.core.ports import Json
 from wearer.core.shells.shell import Shell
 from wearer.core.text import as_text
@@ -14,11 +14,13 @@ from wearer.errors import Code, Refused, quoted
 from wearer.native.resolve.edits import require_unedited
 from wearer.native.resolve.names import SCRIPT, script_in
 from wearer.site.attachments import File, read_attachment
+from wearer.site.track_record import LISTING, accepted
 
 
 class Listed(NamedTuple):
     card: Card
     files: dict[str, File]  # by the key of the card that points to each; an earlier shell by its hash
+    folder: Path
 
     @property
     def row(self) -> Json:
@@ -55,10 +57,13 @@ def write_catalogue(hermits: Path, site: Path) -> None:
     rows: list[dict[str, object]] = []
     for listed in sorted(read_catalogue(hermits), key=lambda each: not each.card.extras.get("featured")):
         card, files = listed.card, listed.files
-        (site / "hermits" / card.id).mkdir(parents=True, exist_ok=True)
-        for name, content in files.values():
-            (site / "hermits" / card.id / name).write_bytes(content)
-        rows.append(listed.row)
+        shells = {key: file.content for key, file in files.items() if read_digest(key)}
+        record = accepted(card, listed.folder, {**shells, card.content_hash: files["url"].content})
+        for name, content in (*files.values(), *record):
+            path = site / "hermits" / card.id / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        rows.append(with_track_record(listed.row, record and f"../hermits/{card.id}/{LISTING}"))
     (site / "api").mkdir(exist_ok=True)
     (site / "api/functions").write_text(json.dumps(rows, indent=1), encoding="utf-8")
     (site / "api/recordings.json").write_text(json.dumps(_recordings(rows)), encoding="utf-8")
@@ -116,7 +121,7 @@ def _listed(card: Card, shell: Shell, folder: Path) -> Listed:
         for each in sorted(folder.glob("earlier/*.wasm"))
     ]
     files = {"url": _published(card, shell), **linked_files(card, folder)}
-    return Listed(card, files | {each.digest: _published(card, each) for each in earlier})
+    return Listed(card, files | {each.digest: _published(card, each) for each in earlier}, folder)
 
 
 def _published(card: Card, shell: Shell) -> File:

@@ -3,7 +3,7 @@
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from wearer.core.cards.card import LINKS, Card, safe_id
-from wearer.core.cards.versions import with_earlier
+from wearer.core.cards.versions import with_earlier, with_track_record
 from wearer.core.fetch import follow
 from wearer.core.ports import Json, NoResponse, Request, Transport
 from wearer.core.shells.shell import Shell
@@ -35,7 +35,8 @@ def imported(card: Card, shell: Shell, transport: Transport) -> tuple[Json, list
         key: value for key, value in card.to_json().items() if key in card.extras or value not in (None, "")
     }
     links = {key: quote(file.name) for key, file in files.items()}
-    return with_earlier({"id": card.id} | fields | links, {}, {}), list(files.values())
+    row = with_track_record({"id": card.id} | fields | links, None)
+    return with_earlier(row, {}, {}), list(files.values())
 
 
 def _fetched(card: Card, address: str, transport: Transport) -> File:

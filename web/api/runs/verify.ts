@@ -27,7 +27,7 @@ export async function replay(
 }
 
 /** Python was ended, or never began, so its table speaks for it. */
-function cutShort({ code, message, step }: WearerError): Verdict {
+export function cutShort({ code, message, step }: Pick<WearerError, "code" | "message" | "step">): Verdict {
   const kind: Verdict = (UNCHECKED as Partial<Record<Code, Verdict>>)[code] ?? REFUTED;
   return { ...kind, reason: kind.reason || message, code, step };
 }

@@ -48,7 +48,7 @@ export async function openFiles(files: File[], dropped?: { onTask: boolean }) {
   const json = files.find((file) => /\.json$/i.test(file.name));
   const page = files.find((file) => /\.html?$/i.test(file.name));
   if (page && (await isSharedResult(page))) return show(claimScreen(page, shell));
-  if (json && (await isProof(json))) return show(proofScreen(json, shell));
+  if (json && (await isProof(json))) return show(proofScreen(json, { shell }));
   // A table can have a card's keys too.
   const mayBeData = dropped && shownDraft()?.sheet?.capabilities.includes("query");
   const opensAnother = shell || (json && !mayBeData && (await isCard(json)));

@@ -26,6 +26,7 @@ export const MAX_CLAIM = 64 << 20;
 /** `from` fills in its form. */
 export function hermitScreen(naming: Naming, from: Link | Draft = {}): Screen {
   const draft = from instanceof Draft ? new Draft().takeTask(from) : new Draft(from.task, from.inputs);
+  draft.wantsRecord = true;
   draft.open(naming).then(() => {
     if (!draft.isOpen()) return;
     const { tab } = draft.settings;
@@ -129,8 +130,8 @@ export async function checkProof(run: Run, file: Blob, options: VerifyOptions) {
   if (run.ending?.verdict?.ok && !run.draft.sheet) await openHermitOf(run, options.shell as Blob | undefined);
 }
 
-export function proofScreen(file: Blob, shell?: Blob): Screen {
+export function proofScreen(file: Blob, options: VerifyOptions): Screen {
   const run = new Run("proof", new Draft());
-  checkProof(run, file, { shell });
+  checkProof(run, file, options);
   return { view: "run", run };
 }

@@ -15,6 +15,7 @@ import { type Run, underWay } from "../run/run";
 import { takeDrops } from "../ui/drop-zone";
 import { clipped } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
+import { loadTrackRecord } from "../ui/on-first-use";
 import { failure, follow, Part } from "../ui/part";
 import { dropInWorkshop, workshopButton, workshopDoor } from "../workshop/workshop-door";
 import { openFiles } from "./drop";
@@ -25,11 +26,16 @@ import { findScreen, hermitScreen } from "./screens";
 const actions = (draft: OpenDraft) =>
   html`<div class="row">${mountButton(draft)}${workshopButton(draft)}<share-buttons class="row" .draft=${draft}></share-buttons></div>`;
 
+const record = ({ sheet }: OpenDraft, run?: Run) =>
+  sheet.track_record
+    ? html`${loadTrackRecord()}<track-record .sheet=${sheet} .folded=${Boolean(run)}></track-record>`
+    : nothing;
+
 function hermitView(draft: Draft, after?: Run) {
   if (draft.isOpen())
     return keyed(
       after ?? draft,
-      html`<consent-sheet .draft=${draft} .run=${after} .actions=${actions} .notes=${mountNotes}></consent-sheet>`,
+      html`<consent-sheet .draft=${draft} .run=${after} .actions=${actions} .notes=${mountNotes} .record=${record}></consent-sheet>`,
     );
   if (after?.preview)
     return html`<div class="panel quiet">You can try your own task here, once the hermit is verified.</div>`;

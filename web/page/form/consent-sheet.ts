@@ -33,6 +33,8 @@ class ConsentSheet extends Part {
   /** What else can be done with the hermit here, and what must be known first. */
   actions?: (draft: OpenDraft) => unknown;
   notes?: (draft: OpenDraft) => unknown;
+  /** What others found. */
+  record?: (draft: OpenDraft, run?: Run) => unknown;
 
   override firstUpdated() {
     // A frame must not take the focus from a reader who has gone on in its page.
@@ -79,6 +81,7 @@ class ConsentSheet extends Part {
           ${spendingForm(draft)}
         </fieldset>
       </form>
+      ${this.record?.(draft, run)}
       ${keyed(card.content_hash, html`<doctrine-reader .naming=${draft.naming} .python=${draft.sheet.python}></doctrine-reader>`)}
       ${cardFacts(draft.sheet)}
       ${this.actions?.(draft)}

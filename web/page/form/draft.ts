@@ -16,6 +16,8 @@ export class Draft {
   settings?: Settings;
   problem?: Problem;
   busy = false;
+  /** Set on the hermit's own page. A recording or a widget does not wait for its results and reviews. */
+  wantsRecord = false;
   /** The ids of the notes that the wearer has ticked. */
   notes: string[] = [];
   /** Set if the task was filled in from a private run, so that it may be a document's text. */
@@ -99,7 +101,9 @@ export class Draft {
     const mine = ++this.latest;
     Object.assign(this, { naming, busy: true, problem: undefined });
     changed();
-    const outcome = await inspect({ ...naming, onEvent: noteLoading }).catch(problemOf);
+    const outcome = await inspect({ ...naming, trackRecord: this.wantsRecord, onEvent: noteLoading }).catch(
+      problemOf,
+    );
     if (mine !== this.latest) return;
     if ("card" in outcome) {
       // From here on the card is the one that was shown, whatever its index says later.

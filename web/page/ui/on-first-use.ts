@@ -31,4 +31,5 @@ const definer = (what: string, load: () => Promise<unknown>) =>
 
 export const loadReplyForm = definer("form", () => import("../run/reply-form"));
 export const loadConversation = definer("hermit's question", () => import("../run/conversation"));
+export const loadTrackRecord = definer("results and reviews", () => import("../form/track-record"));
 export const loadHandedBack = definer("hermit's result", () => import("../run/handed-back"));

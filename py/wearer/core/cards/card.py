@@ -24,9 +24,10 @@ LINKS = ("example_dataset", "recording")  # files beside the shell that a card m
 _PROSE = ("version", "world", "skill", "interface", "invocation")
 EARLIER_SHELLS = "earlier_shells"
 EARLIER_CARDS = "earlier_cards"
+TRACK_RECORD = "track_record"  # where the site that lists the card keeps its results and reviews
 SIGNATURE = "signature"
 # What an index writes for itself. A signature covers every other key, so none can be added or taken away.
-UNSIGNED = (SIGNATURE, "url", *LINKS, EARLIER_SHELLS, EARLIER_CARDS, "track_record", "featured")
+UNSIGNED = (SIGNATURE, "url", *LINKS, EARLIER_SHELLS, EARLIER_CARDS, TRACK_RECORD, "featured")
 _READ = {"id", *_PROSE, "url", "content_hash", "required_capabilities", "budget"}
 _READ |= {"allowed_domains", "required_secrets", "buffer_bytes", "asks"}
 # An id names a folder. One that ended like a file's name would be looked up as that file.

@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wearer.core.cards.card import EARLIER_CARDS, EARLIER_SHELLS, LINKS, Card, read_card, read_digest
+from wearer.core.cards.card import (
+    EARLIER_CARDS,
+    EARLIER_SHELLS,
+    LINKS,
+    TRACK_RECORD,
+    Card,
+    read_card,
+    read_digest,
+)
 from wearer.core.ports import Json
 from wearer.errors import Code, Refused, quoted
 
@@ -17,6 +25,7 @@ def pinned_version(card: Card, pin: object) -> Card:
     if digest and digest != card.content_hash and (url := card.address_of(digest)):
         guessed = {key: value for key, value in card.to_json().items() if key not in _OF_ONE_VERSION}
         row = without_addresses(earlier_cards(card.extras).get(digest, guessed))
+        row = with_track_record(row, card.extras.get(TRACK_RECORD))
         card = read_card({**row, "id": card.id, "content_hash": digest, "url": url}, card.source)
     require_pin(card, pin)
     return card
@@ -53,6 +62,12 @@ def with_earlier(row: Mapping[str, Any], shells: Mapping[str, str], cards: Mappi
     return own | {key: value for key, value in listed.items() if value}
 
 
+def with_track_record(row: Mapping[str, Any], address: object) -> Json:
+    """Only the site that lists a card says where that is, so whatever the card brought is dropped."""
+    own = {key: value for key, value in row.items() if key.lower() != TRACK_RECORD}
+    return own | {TRACK_RECORD: address} if address else own
+
+
 def without_addresses(row: Mapping[str, Any]) -> Json:
-    addresses = ("url", *LINKS, EARLIER_SHELLS, EARLIER_CARDS)
+    addresses = ("url", *LINKS, EARLIER_SHELLS, EARLIER_CARDS, TRACK_RECORD)
     return {key: value for key, value in row.items() if key.lower() not in addresses}

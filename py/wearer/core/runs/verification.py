@@ -40,6 +40,7 @@ UNCHECKED: dict[Code, VerdictJson] = {
             Code.COMPANION_UNREACHABLE,
             Code.CRASHED,
             Code.INDEX_UNREACHABLE,
+            Code.LINK_UNREACHABLE,
             Code.NO_MEMORY,
             Code.RUNTIME_FAILED,
             Code.UNSUPPORTED_BROWSER,

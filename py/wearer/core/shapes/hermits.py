@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from wearer.core.shapes.forms import InputField
+from wearer.core.shapes.track_records import TrackRecord
 from wearer.errors import Problem
 
 Capability = Literal["infer", "http_get", "query"]
@@ -82,6 +83,7 @@ class Sheet(Listed):
     example_dataset: str
     recording: str
     budget: BudgetAdvice
+    track_record: NotRequired[Annotated[TrackRecord, "If the card has one. A page must ask for it."]]
 
 
 class PassageJson(TypedDict):

@@ -45,6 +45,7 @@ from wearer.core.shapes.records import (
 )
 from wearer.core.shapes.sources import PackedJson, PackProblem, ProjectFile, SourceJson
 from wearer.core.shapes.steps import Entered, Exchange, Explained, ReplyForm
+from wearer.core.shapes.track_records import EntryToReplay
 from wearer.errors import Problem, Status
 
 
@@ -69,12 +70,22 @@ class RecheckInput(Searching):
     source: str
 
 
+class EntryInput(TypedDict):
+    card: dict[str, Any]
+    source: str
+    listed: dict[str, Any]
+
+
 class HermitInput(Searching, Reference):
     shell: NotRequired[Annotated[str, "The name of the file that the caller supplied."]]
     proof_size: NotRequired[int]
 
 
-class MountInput(HermitInput):
+class InspectInput(HermitInput):
+    track_record: NotRequired[Annotated[bool, "Fetch that too, if the card has one."]]
+
+
+class MountInput(InspectInput):
     mounted: Annotated[dict[str, Pin], "By id."]
 
 
@@ -227,7 +238,7 @@ class OperationError(Problem):
 
 class Operations(TypedDict):
     find: Callable[[FindInput], FoundJson]
-    inspect: Callable[[HermitInput], Sheet]
+    inspect: Callable[[InspectInput], Sheet]
     mount: Callable[[MountInput], Sheet]
     doctrine: Callable[[HermitInput], list[PassageJson]]
     source: Callable[[HermitInput], SourceJson]
@@ -255,5 +266,6 @@ class Operations(TypedDict):
     runs_behind: Callable[[BehindInput], list[str]]
     evidence: Callable[[EvidenceInput], list[str]]
     recheck: Callable[[RecheckInput], Recheck]
+    entry_to_replay: Callable[[EntryInput], EntryToReplay]
     tools: Callable[[ToolsInput], list[ToolDeclaration]]
     tool_options: Callable[[InputsInput], ToolOptions]
