@@ -5,6 +5,7 @@ export { originOf, withScheme } from "./api/addresses";
 export { readDocument } from "./api/documents";
 export { problemOf, WearerError } from "./api/errors";
 export { attach, checkInputs, doctrine, find, inspect, project, source, testConnection } from "./api/inspect";
+export { fetchShell } from "./api/needs/shell";
 export { companion } from "./api/net/companion";
 export { download } from "./api/net/download";
 export { carrier, publishedFile } from "./api/net/published";

@@ -14,7 +14,8 @@ export async function boot(
   { python, snapshot, library }: Boot,
   env: object = CONFIG.env,
 ): Promise<PyodideAPI> {
-  const saved = snapshot?.arrayBuffer().then(unpack);
+  const bytes = snapshot instanceof Blob ? snapshot.arrayBuffer() : snapshot;
+  const saved = bytes && Promise.resolve(bytes).then(unpack);
   let restore = async () => {};
   // loadPyodide fetches and compiles its own files, and never settles if that fails. We stand in for both.
   const failed = new Promise<never>((_, reject) => {

@@ -5,7 +5,7 @@ import type { Stream } from "../web/api/shapes";
 import { guest } from "./guest";
 import type { FromWorker } from "./messages";
 import { started } from "./started";
-import { closeLog, logLine } from "./step-log";
+import { logLine } from "./step-log";
 import { send } from "./xhr";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
@@ -18,7 +18,6 @@ export const bridge = {
   ...guest,
   ...started,
   send,
-  closeLog,
 
   emit: (event: string) => post({ event }),
 

@@ -6,9 +6,9 @@ import { boot, install } from "./boot";
 import { bridge, post } from "./bridge";
 import { runGuest } from "./guest";
 import { holdLifeline } from "./lifeline";
-import type { Answer, ToWorker } from "./messages";
+import type { Answer, Foreseen, ToWorker } from "./messages";
 import { ENTRY_MODULE } from "./python-setup.mjs";
-import { openLog } from "./step-log";
+import { closeLog, openLog } from "./step-log";
 import { sendWatched } from "./xhr";
 
 interface Service {
@@ -20,6 +20,8 @@ interface Service {
 let pyodide: PyodideAPI;
 let service: Service;
 let answered: (answer: Answer) => void;
+let foreseen: Foreseen | undefined;
+let logOpened: Promise<void> | undefined;
 
 const askPage = (need: Need) =>
   new Promise<Answer>((resolve) => {
@@ -27,19 +29,36 @@ const askPage = (need: Need) =>
     post({ need });
   });
 
+/**
+ * The guest starts while the page stores the run and the log opens. Every answer waits for those,
+ * and a run's first step that costs anything needs an answer.
+ */
+async function answerTo(need: Need): Promise<Answer> {
+  if (need.kind === "log") {
+    logOpened = openLog(askPage(need).then(({ json }) => JSON.parse(json)));
+    return { json: "{}" };
+  }
+  if (need.kind === "shell" && JSON.stringify(need) === foreseen?.need) return foreseen.answer;
+  const sent = need.kind === "xhr" ? sendWatched(need) : undefined;
+  await logOpened;
+  return sent ?? askPage(need);
+}
+
 async function meet(need: Need) {
-  const { json, attachment, library } = await (need.kind === "xhr" ? sendWatched(need) : askPage(need));
+  const { json, attachment, library } = await answerTo(need);
   if (library) await install(pyodide, library);
-  if (need.kind === "log") await openLog(JSON.parse(json));
   service.deliver(json, attachment);
 }
 
-async function perform(operation: string, json: string): Promise<object> {
-  let reply: { need?: Need } = JSON.parse(service.handle(operation, json));
+async function perform(asked: Extract<ToWorker, { operation: string }>): Promise<object> {
+  foreseen = asked.foreseen;
+  let reply: { need?: Need } = JSON.parse(service.handle(asked.operation, asked.json));
   while (reply.need) {
     await (reply.need.kind === "guest" ? runGuest(meet) : meet(reply.need));
     reply = JSON.parse(service.proceed());
   }
+  await logOpened;
+  closeLog();
   return reply;
 }
 
@@ -52,7 +71,7 @@ async function start(message: Extract<ToWorker, { boot: unknown }>): Promise<obj
 
 self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if ("answer" in data) return answered(data.answer);
-  ("boot" in data ? start(data) : perform(data.operation, data.json)).then(
+  ("boot" in data ? start(data) : perform(data)).then(
     (reply) => post({ reply }),
     (error) => post({ crashed: String(error) }),
   );

@@ -5,7 +5,7 @@ import type { Need, Stream } from "../web/api/shapes";
 export interface Boot {
   python: WebAssembly.Module;
   /** Python's memory with our package already imported. */
-  snapshot?: Blob;
+  snapshot?: Blob | ArrayBuffer;
   /** For a plain boot instead. */
   library?: Library;
 }
@@ -22,9 +22,17 @@ export interface Answer {
   library?: Library;
 }
 
+/** A need, as JSON, that the page expects. A page that is drawing would be slow to answer it. */
+export interface Foreseen {
+  need: string;
+  answer: Answer;
+}
+
 /** A boot or an operation ends with one `reply`. On the way, each `need` waits for one `answer`. */
 export type ToWorker =
-  { boot: Boot; lifeline: string; wall: string } | { operation: string; json: string } | { answer: Answer };
+  | { boot: Boot; lifeline: string; wall: string }
+  | { operation: string; json: string; foreseen?: Foreseen }
+  | { answer: Answer };
 
 /** A bare string is stdout. A guest may print line by line, so that message is kept small. */
 export type FromWorker =

@@ -21,16 +21,21 @@ const findFolder = () => stepLogs().catch(() => undefined);
 let folder = findFolder(); // ahead of the click, after which it takes 15 ms
 let file: OpenFile | undefined;
 let size = 0;
+let early: string[] | undefined; // lines from before the file is open
 
 /** Where there is no such storage, the run goes without. */
-export async function openLog({ name }: LogName) {
-  size = 0;
+export async function openLog(named: Promise<LogName>) {
+  const lines: string[] = [];
+  [size, early] = [0, lines];
+  const { name } = await named;
   try {
     const handle = name ? await (await folder)?.getFileHandle(name, { create: true }) : undefined;
     file = await (handle as Openable | undefined)?.createSyncAccessHandle();
   } catch {
     folder = findFolder(); // the site's data may have been cleared
   }
+  early = undefined;
+  for (const line of lines) logLine(line);
 }
 
 function cutToTail(log: OpenFile) {
@@ -41,7 +46,7 @@ function cutToTail(log: OpenFile) {
 }
 
 export function logLine(line: string) {
-  if (!file) return;
+  if (!file) return void early?.push(line);
   try {
     if (size > 2 * TAIL_BYTES) cutToTail(file);
     size += file.write(new TextEncoder().encode(`${line}\n`), { at: size });

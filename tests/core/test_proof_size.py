@@ -17,6 +17,13 @@ def low_limit(monkeypatch):
         monkeypatch.setattr(module, "MAX_PROOF", LIMIT)
 
 
+@pytest.mark.parametrize("notes", [{}, dict.fromkeys("abcdefghijklmnop", 1)])
+def test_a_steps_size_is_never_underestimated(notes):
+    fields = dict.fromkeys(("import", "request", "reply", "by", "allowed", "at", "ms"), "é")
+    step, size = journal.Journal({"hash": ""}, [])._next_step({**fields, "notes": notes})
+    assert size >= journal._written_size(step)
+
+
 @pytest.mark.parametrize(
     ("args", "reply"),
     [(["calls:99:10"], "\x01" * 100_000), (["say:" + "x" * 1_100_000] * 2, "")],

@@ -3,6 +3,7 @@
 import { unlessAborted, WearerError } from "./errors";
 import type { Caller } from "./needs/caller";
 import { meet, type PageNeed } from "./needs/meet";
+import { foreseenShell } from "./needs/shell";
 import { companion } from "./net/companion";
 import { Walls } from "./net/wall";
 import type { HermitInput, Operations, Surroundings } from "./shapes";
@@ -39,10 +40,12 @@ export async function perform<K extends keyof Operations>(
     caller.onEvent?.({ type: "loading", what: "runtime", loaded, total }),
   );
   const meetNeed = ((need: PageNeed) => meet(need, caller, walls)) as Meet;
-  let reply: Reply<Operations[K]["result"]>;
+  type Result = Operations[K]["result"];
+  let reply: Reply<Result>;
   try {
     const around: Surroundings = { relay: (await unlessAborted(companion(), signal))?.relay ?? [] };
-    reply = await unlessAborted(worker.call(operation, { ...given, ...around }, meetNeed), signal);
+    const called = worker.call<Result>(operation, { ...given, ...around }, meetNeed, foreseenShell(caller));
+    reply = await unlessAborted(called, signal);
   } catch (error) {
     worker.kill();
     throw error;

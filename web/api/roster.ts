@@ -4,9 +4,8 @@ import { problemOf, WearerError } from "./errors";
 import { named, perform } from "./perform";
 import { wear } from "./runs/wear";
 import type { Recheck } from "./shapes";
-import { announce } from "./storage/changes";
 import { database, storageTrouble } from "./storage/database";
-import { mounts, pinsOf } from "./storage/mounts";
+import { mountChanged, mounts, pinsOf } from "./storage/mounts";
 import type { Mounted, Naming, Tool, WearOptions } from "./types";
 
 const DAY_SECONDS = 86_400;
@@ -51,7 +50,7 @@ export async function mount(what: string | (Naming & { ttl?: number })): Promise
       `${storageTrouble(error)}, so nothing can be mounted. You can still wear it.`,
     );
   }
-  announce("mount", id);
+  mountChanged(id);
   return entry;
 }
 
@@ -62,7 +61,7 @@ export async function unmount(id: string) {
     change.objectStore("shells").delete(id),
     change.done,
   ]);
-  announce("mount", id);
+  mountChanged(id);
 }
 
 async function recheck(entry: Mounted) {
@@ -76,7 +75,7 @@ async function recheck(entry: Mounted) {
   const current = await store.get(entry.id);
   // Another tab may have unmounted or mounted it meanwhile.
   if (current?.mounted === entry.mounted) await store.put({ ...current, ...learned, lastCheck });
-  announce("mount", entry.id);
+  mountChanged(entry.id);
 }
 
 /** Lists the mounted hermits, after asking the index of each whose TTL has passed. One that is down changes only `lastCheck`. */

@@ -926,7 +926,7 @@ export interface StartedNeed {
   key: string;
 }
 
-/** The page has the run's start before any call is made, and names the file to log its steps to. */
+/** Once it has stored the run's start, the page names the file to log its steps to. */
 export interface LogNeed {
   kind: "log";
 }

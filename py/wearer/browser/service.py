@@ -13,6 +13,7 @@ from wearer.browser.engine import BrowserEngine
 from wearer.browser.files import Files, attached
 from wearer.browser.library import fetch_on_first_import
 from wearer.browser.named_hermit import NamedHermit
+from wearer.browser.rehearsal import rehearsal
 from wearer.browser.replay import ChainReplay
 from wearer.browser.shells import PageShells
 from wearer.browser.transport import PageTransport, XhrTransport
@@ -127,6 +128,7 @@ class Service:
             "tools": self.op_tools,
             "tool_options": lambda given: call_options(read_card(given["card"]), given["inputs"]),
         }
+        self._is_warm = False
         # What the present operation has done so far, as each need makes it begin again.
         self._work: Callable[[], object] | None = None
         self._named: NamedHermit | None = None
@@ -201,6 +203,10 @@ class Service:
         return self._terms(given, replace(request, brain=None) if lacks_model else request).to_json()
 
     def op_prepare(self, given: op.RunInput) -> None:
+        if not self._is_warm:
+            self._run = self._run or rehearsal(self._ports.engine)
+            self._run.advance()
+            self._is_warm = True
         terms = self._terms(given, replace(_request(given), is_draft=True))
         terms.shell.compiled(self._ports.engine, terms.budget.memory_mb)
         if terms.data:
@@ -340,7 +346,7 @@ class Service:
         self._work = self._named = self._run = None
         self._logging = False
         if had_run:
-            self._bridge.closeLog()
+            self._is_warm = True
             gc.collect()  # a finished guest's memory hangs on cycles that are too small to prompt this
 
 

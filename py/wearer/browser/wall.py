@@ -14,10 +14,12 @@ from wearer.core.ports import NoResponse, Request, Response, Transport
 from wearer.core.urls import WALL_SOURCE, parse_url
 from wearer.errors import Code, Refused
 
+_NAMEABLE = re.compile(WALL_SOURCE)
+
 
 def require_confinable(scopes: Scopes) -> None:
     for host in map(str, scopes.hosts):
-        if not re.search(WALL_SOURCE, host):
+        if not _NAMEABLE.search(host):
             raise Refused(
                 Code.BAD_GRANT,
                 f"A browser cannot confine requests to {host}: its policies cannot name IPv6 addresses "

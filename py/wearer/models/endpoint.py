@@ -18,6 +18,7 @@ _BY_HOST = {
 }
 _BY_PORT = {11434: "ollama", 1234: "lmstudio"}
 _ROUTE = re.compile(r"/((chat/)?completions|responses|messages|models(/[^/]+)?|api/(chat|generate|tags))$")
+_FIT_FOR_A_HEADER = re.compile(r"[!-~]*")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def read_endpoint(brain: object, needs_model: bool = True) -> Endpoint:
     if most is not None and not (type(most) is int and most > 0):
         raise WrongCall("`brain.max_tokens` must be a whole number above 0.")
     workspace = brain.get("workspace") or ""
-    if not (isinstance(workspace, str) and re.fullmatch(r"[!-~]*", workspace.strip())):
+    if not (isinstance(workspace, str) and _FIT_FOR_A_HEADER.fullmatch(workspace.strip())):
         raise Refused(Code.BAD_BRAIN, "The workspace must be its id, such as wrkspc_01Ab. Copy it again.")
     address = _address(url.strip())
     known = (name for host, name in _BY_HOST.items() if f".{address.origin.host}".endswith(f".{host}"))
@@ -70,7 +71,7 @@ def read_endpoint(brain: object, needs_model: bool = True) -> Endpoint:
 
 
 def read_key(key: str) -> str:
-    if not re.fullmatch(r"[!-~]*", key.strip()):
+    if not _FIT_FOR_A_HEADER.fullmatch(key.strip()):
         raise Refused(Code.BAD_BRAIN, "The key holds a space or a character that no key has. Copy it again.")
     return key.strip()
 

@@ -33,11 +33,12 @@ _KEYS = {
     *_MAX_TOKENS,
     *_SETTINGS,
 }
+_WORD = re.compile(r"[a-z_]+")
 
 
 def speaks_json(interface: str) -> bool | None:
     """What a card's `interface` says about its requests. None where it is silent."""
-    words = set(re.findall(r"[a-z_]+", interface.lower()))
+    words = set(_WORD.findall(interface.lower()))
     if "function_call" in words or {"json", "messages"} <= words:
         return True
     # Among other words, "plain text" may as well describe the task or the output.

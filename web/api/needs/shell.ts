@@ -12,9 +12,11 @@ import type { Caller } from "./caller";
 type Wanted = Pick<ShellNeed, "pin" | "url">;
 
 const MOST_KEPT = 4;
+const MOST_UNASKED = 64 << 20;
 const downloaded = new Map<string, Fetched>();
 const keyOf = ({ pin, url }: Wanted) => `${pin} ${url}`;
 const supplied = new WeakMap<Blob, Fetched>();
+let lastNeed: ShellNeed | undefined;
 
 function joined(parts: Uint8Array[], size: number) {
   const whole = new Uint8Array(size);
@@ -73,6 +75,7 @@ function announced(answer: Fetched | Failure, caller: Caller) {
 }
 
 export async function provideShell(need: ShellNeed, caller: Caller): Promise<Fetched | Failure> {
+  lastNeed = need;
   try {
     // A need that says where to look is for another shell: that of an earlier run in a proof's evidence.
     const answer =
@@ -83,6 +86,22 @@ export async function provideShell(need: ShellNeed, caller: Caller): Promise<Fet
   } catch (error) {
     return { failure: error instanceof NoResponse ? error.kind : "missing" };
   }
+}
+
+/** A form's card is checked, prepared and run, and each time Python needs the same of us. */
+export function foreseenShell(caller: Caller): [ShellNeed, Fetched] | undefined {
+  const { card, shell, proof } = caller;
+  const pin = typeof card === "object" && card && "content_hash" in card ? card.content_hash : undefined;
+  if (!lastNeed || shell || proof) return;
+  const held = downloaded.get(keyOf(lastNeed));
+  if (!pin || held?.digest !== pin) return;
+  announced(held, caller);
+  return [lastNeed, held];
+}
+
+/** Has a shell at hand for when Python asks for it. */
+export async function fetchShell(wanted: Wanted) {
+  await provideShell({ kind: "shell", ...wanted, limit: MOST_UNASKED, kept: false }, {});
 }
 
 /** One hop on the way to a shell that the companion fetches. */

@@ -6,7 +6,7 @@ import type { Caller } from "../needs/caller";
 import { named, perform } from "../perform";
 import type { Note, RunInput } from "../shapes";
 import { storedWith } from "../storage/history";
-import { mounts, pinsOf, throughRoster } from "../storage/mounts";
+import { mountsForRun, pinsOf, readMountsAhead, throughRoster } from "../storage/mounts";
 import { rememberedGrants } from "../storage/remembered";
 import { proofFile } from "./proof-file";
 
@@ -15,7 +15,8 @@ export const resumedProof = ({ resume }: Caller) =>
   resume && typeof resume === "object" && "steps" in resume ? resume : null;
 
 export async function performRun<K extends "terms" | "prepare" | "run">(operation: K, asked: Caller) {
-  const roster = await mounts();
+  if (operation === "prepare") readMountsAhead();
+  const roster = await mountsForRun();
   const proof = asked.resume == null ? undefined : proofFile(asked.resume);
   const earlier = resumedProof(asked);
   const caller: Caller = { ...(proof ? asked : await throughRoster(asked, roster)), proof };

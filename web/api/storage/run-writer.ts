@@ -13,7 +13,7 @@ import { discardLog, nameLog } from "./step-logs";
 // Storage that is busy for longer does not hold up a run, as the worker's log has each step.
 const PATIENCE_MS = 1000;
 // A write costs more than a call that is answered at once, so a long burst of such calls shares its writes.
-const BURST = { afterSteps: 20, quickMs: 50, writeEveryMs: 250 };
+const BURST = { afterSteps: 5, quickMs: 50, writeEveryMs: 250 };
 
 const patiently = (work: unknown) =>
   Promise.race([work, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);

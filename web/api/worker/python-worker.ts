@@ -5,10 +5,13 @@ import { WearerError } from "../errors";
 import { raiseWall } from "../net/wall";
 import type { Need, OperationError, WearEvent } from "../shapes";
 import { keepStarted } from "../storage/started";
-import { library, runtime, workerScript } from "./runtime";
+import { library, runtime, takeBytes, workerScript } from "./runtime";
 
 export type Reply<T> = { value: T } | { error: OperationError };
-export type Meet = (need: Need) => Promise<{ attachment?: Blob }>;
+type Met = { attachment?: Blob };
+export type Meet = (need: Need) => Promise<Met>;
+
+const asAnswer = ({ attachment, ...fields }: Met): Answer => ({ json: JSON.stringify(fields), attachment });
 
 const BOOT_SECONDS = 120;
 let snapshotWorks = true;
@@ -30,10 +33,11 @@ export class PythonWorker {
     this.ready.catch(() => this.kill());
   }
 
-  async call<T>(operation: string, given: object, meet: Meet) {
+  async call<T>(operation: string, given: object, meet: Meet, expected?: [Need, Met]) {
     const json = JSON.stringify(given);
+    const foreseen = expected && { need: JSON.stringify(expected[0]), answer: asAnswer(expected[1]) };
     await this.ready;
-    return (await this.request({ operation, json }, meet)) as Reply<T>;
+    return (await this.request({ operation, json, foreseen }, meet)) as Reply<T>;
   }
 
   /** Without cross-origin isolation, this is the only way to interrupt a guest. */
@@ -47,7 +51,7 @@ export class PythonWorker {
     const [{ python, snapshot }] = await Promise.all([runtime(), this.spawn()]);
     if (snapshot && snapshotWorks) {
       try {
-        return await this.start({ python, snapshot });
+        return await this.start({ python, snapshot: takeBytes(snapshot) });
       } catch (error) {
         console.warn("Python's snapshot did not boot, so it boots the plain way.", error);
         snapshotWorks = false;
@@ -69,7 +73,10 @@ export class PythonWorker {
     const lifeline = URL.createObjectURL(new Blob());
     this.lifeline = lifeline;
     this.crash = undefined;
-    this.send = (message) => worker.postMessage(message);
+    this.send = (message) => {
+      const bytes = "boot" in message && message.boot.snapshot;
+      worker.postMessage(message, bytes instanceof ArrayBuffer ? [bytes] : []);
+    };
     this.end = () => {
       worker.onmessage = null;
       for (const each of [url, lifeline]) URL.revokeObjectURL(each);
@@ -115,8 +122,7 @@ export class PythonWorker {
 
   private async answer(need: Need): Promise<Answer> {
     if (need.kind === "library") return { json: "{}", library: await library() };
-    const { attachment, ...fields } = (await this.waiting?.meet?.(need)) ?? {};
-    return { json: JSON.stringify(fields), attachment };
+    return asAnswer((await this.waiting?.meet?.(need)) ?? {});
   }
 
   private crashed(details: string) {

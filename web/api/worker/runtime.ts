@@ -19,18 +19,30 @@ type Name =
 /** Filled in by the build. Each file is compressed by us, as many static hosts would not do it. */
 declare const RUNTIME_FILES: Record<Name, { path: string; size: number; digest: string; isXz: boolean }>;
 
-const isWhole = async (name: Name, file: Blob) =>
-  (await sha256(await file.arrayBuffer())) === RUNTIME_FILES[name].digest;
+/** What was read for the checksum, until its first use, since reading takes longer than hashing. */
+const justRead = new WeakMap<Blob, ArrayBuffer>();
+
+export function takeBytes(file: Blob) {
+  const bytes = justRead.get(file);
+  justRead.delete(file);
+  return bytes ?? file;
+}
+
+const isWhole = async (name: Name, bytes: ArrayBuffer) =>
+  (await sha256(bytes)) === RUNTIME_FILES[name].digest;
 
 /** A damaged copy counts as none, and the download then replaces it. */
 async function fromCache(name: Name) {
   const kept = await (await cached(RUNTIME_FILES[name].path))?.blob();
-  return kept && (await isWhole(name, kept)) ? kept : undefined;
+  const bytes = await kept?.arrayBuffer();
+  if (!(kept && bytes && (await isWhole(name, bytes)))) return;
+  if (name === "python" || name === "snapshot") justRead.set(kept, bytes);
+  return kept;
 }
 
 async function keepIfWhole(name: Name, file: Blob) {
   const current = Object.values(RUNTIME_FILES).map((each) => each.path);
-  if (await isWhole(name, file)) await keep(RUNTIME_FILES[name].path, file, current);
+  if (await isWhole(name, await file.arrayBuffer())) await keep(RUNTIME_FILES[name].path, file, current);
 }
 
 /** Unpacks as it arrives. */
@@ -73,7 +85,8 @@ export async function unpacked(name: Name, type = ""): Promise<Blob> {
 }
 
 async function compiledPython() {
-  const bytes = await (await unpacked("python")).arrayBuffer();
+  const file = takeBytes(await unpacked("python"));
+  const bytes = file instanceof Blob ? await file.arrayBuffer() : file;
   return WebAssembly.compile(bytes).catch((error) => {
     throw notLoaded("python", `this browser cannot compile it: ${error.message}`);
   });
@@ -113,7 +126,7 @@ export const workerScript = once(async () => {
   return unpacked("worker", "text/javascript");
 });
 
-export const runtime = once(async (): Promise<Boot> => {
+export const runtime = once(async (): Promise<Boot & { snapshot?: Blob }> => {
   requireFeatures();
   const [python, snapshot] = await Promise.all([
     compiledPython(),

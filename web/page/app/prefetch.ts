@@ -1,17 +1,17 @@
-/** The link is idle while Python starts, so a shell of this site's is brought into the browser's cache then. */
+/** The link is idle while Python starts, so a shell of this site's is fetched and hashed then. */
 
-import { pythonRuntime, SITE } from "../../wearer";
+import { fetchShell, pythonRuntime, SITE } from "../../wearer";
 
 /** Only a guess. Python still reads the card, and asks for the shell that it names. */
 export async function fetchShellAhead(id: string) {
   const index = `${SITE}api/functions`;
   try {
-    const cards: { id: string; url: string }[] = await (await fetch(index)).json();
-    const url = cards.find((card) => card.id === id)?.url;
-    const shell = url && new URL(url, index).href;
-    if (!shell?.startsWith(SITE)) return;
+    const cards: { id: string; url: string; content_hash: string }[] = await (await fetch(index)).json();
+    const card = cards.find((each) => each.id === id);
+    const url = card && new URL(card.url, index).href;
+    if (!card || !url?.startsWith(SITE)) return;
     await pythonRuntime();
-    await (await fetch(shell)).blob();
+    await fetchShell({ pin: card.content_hash, url });
   } catch {
     // Whatever is wrong is reported when the shell is really wanted.
   }

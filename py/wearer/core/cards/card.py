@@ -32,6 +32,8 @@ _READ = {"id", *_PROSE, "url", "content_hash", "required_capabilities", "budget"
 _READ |= {"allowed_domains", "required_secrets", "buffer_bytes", "asks"}
 # An id names a folder. One that ended like a file's name would be looked up as that file.
 _SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}(?<!\.json)(?<!\.wasm)(?<!\.)", re.IGNORECASE | re.A)
+_DIGEST = re.compile(r"(?:sha-?256[:=-])?([0-9a-f]{64})")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")
 _WRAPPERS = ("functions", "cards", "items", "results", "data", "function", "card")
 
 
@@ -213,7 +215,7 @@ def read_card(row: Mapping[str, Any], source: str = "") -> Card:
 
 
 def read_digest(value: object) -> str | None:
-    digest = re.fullmatch(r"(?:sha-?256[:=-])?([0-9a-f]{64})", as_text(value).strip().lower())
+    digest = _DIGEST.fullmatch(as_text(value).strip().lower())
     return digest[1] if digest else None
 
 
@@ -273,7 +275,7 @@ def _buffer_bytes(card_id: str, fields: Json) -> int:
         )
         sizes = (size for text in prose for size in buffer_sizes(text) if size >= MIN_BUFFER)
         return min([DEFAULT_BUFFER, *sizes])
-    digits = re.fullmatch(r"([0-9]{1,9})(?:\.0)?", as_text(value).strip())
+    digits = _WHOLE_NUMBER.fullmatch(as_text(value).strip())
     if not digits or not MIN_BUFFER <= int(digits[1]) <= MAX_BUFFER:
         raise _unusable(card_id, f"`buffer_bytes` is not a whole number from {MIN_BUFFER} to {MAX_BUFFER}")
     return int(digits[1])

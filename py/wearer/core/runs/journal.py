@@ -29,13 +29,17 @@ MAX_EVIDENCE = 100  # earlier runs in a bundle
 MAX_PROOF = 1 << 30
 _LONGEST_ESCAPE = len("\\u0000")
 _WRAPPING = 200  # the proof's own keys and fingerprint
+# What a file adds to a step's canonical JSON: its hash, and the line breaks and indents.
+_STEP_LAYOUT, _NOTE_LAYOUT = 160, 6
 _canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def link(previous: str, entry: Mapping[str, object]) -> str:
     """An entry's hash. It covers every field but the hash itself, and the hash before it."""
-    fields = {key: value for key, value in entry.items() if key != "hash"}
-    canonical = _canonical(fields)
+    return _link(previous, _canonical({key: value for key, value in entry.items() if key != "hash"}))
+
+
+def _link(previous: str, canonical: str) -> str:
     return hashlib.sha256(f"{previous}\n{canonical}".encode()).hexdigest()
 
 
@@ -115,12 +119,19 @@ class Journal:
         self._require(_LONGEST_ESCAPE * (len(request) + self.start["card"]["buffer_bytes"]))
 
     def next_step(self, fields: Mapping[str, object]) -> Step:
-        numbered = {"n": len(self.steps) + 1, **fields}
-        return cast(Step, {**numbered, "hash": link(self.head, numbered)})
+        return self._next_step(fields)[0]
+
+    def _next_step(self, fields: Mapping[str, object]) -> tuple[Step, int]:
+        """With at least its written size, which is found without writing it again."""
+        step = {"n": len(self.steps) + 1, **fields}
+        step.pop("hash", None)
+        canonical = _canonical(step)
+        hashed = cast(Step, {**step, "hash": _link(self.head, canonical)})
+        return hashed, len(canonical) + _STEP_LAYOUT + _NOTE_LAYOUT * len(hashed["notes"])
 
     def append(self, fields: Mapping[str, object]) -> Step:
-        step = self.next_step(fields)
-        self._size = self._require(_written_size(step))
+        step, size = self._next_step(fields)
+        self._size = self._require(size)
         self.steps.append(step)
         return step
 

@@ -197,7 +197,7 @@ class StartedNeed(TypedDict):
 
 
 class LogNeed(TypedDict):
-    """The page has the run's start before any call is made, and names the file to log its steps to."""
+    """Once it has stored the run's start, the page names the file to log its steps to."""
 
     kind: Literal["log"]
 
