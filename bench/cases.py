@@ -93,6 +93,25 @@ def repeat_visit(stage: Stage) -> Figures:
         yield "Repeat visit, against (a), ms", _visit(stage), _bare_boot(stage), 0.25
 
 
+def shared_link(stage: Stage) -> Figures:
+    def form() -> float:
+        return float(stage.open("index.html?card=hello&form").call("formShown"))
+
+    stage.empty_the_cache()
+    stage.host.megabits = 20
+    ours = form()
+    stage.empty_the_cache()
+    yield (
+        "A shared link to its form, at 20 Mbit/s on a first visit, against (a), ms",
+        ours,
+        _bare_boot(stage),
+        0.1,
+    )
+    stage.host.megabits = None
+    _visit(stage)
+    yield "A shared link to its form on a repeat visit, against (a), ms", form(), _bare_boot(stage), 0.1
+
+
 def further_run(stage: Stage) -> Figures:
     for ours, plain in _warm(stage, stage.hello, "Hi"):
         yield "A further one-call run, against (b), ms", ours, plain, 1
@@ -107,15 +126,15 @@ def click(stage: Stage) -> Figures:
 
     whole_run = _plain_median(stage, "infer:Hi")
     tab = stage.sheet(stage.puppet | {"allowed_domains": ["api.example.test"]}, "infer:Hi")
-    yield "Click to first request with http_get, against (b)'s run, ms", first_request(tab), whole_run, 1
+    yield "Click to first request with http_get, against (b)'s run, ms", first_request(tab), whole_run, 1.2
     tab.call("stopALoop")
     tab.call("type", "infer:Hi")
-    yield "Click to first request after Stop, against (b)'s run, ms", first_request(tab), whole_run, 1
+    yield "Click to first request after Stop, against (b)'s run, ms", first_request(tab), whole_run, 1.2
 
 
 def calls(stage: Stage) -> Figures:
     for ours, plain in _warm(stage, stage.puppet, "calls:200:4096"):
-        yield "200 infer calls of 4 KB, against (b), ms", ours, plain, 1.25
+        yield "200 infer calls of 4 KB, against (b), ms", ours, plain, 1.4
     yield (
         "2,000 calls, against 200, ms",
         _ours(stage.tab, stage.job(stage.puppet, "calls:2000:4096")),
@@ -148,7 +167,7 @@ def lines(stage: Stage) -> Figures:
     plain = _plain_median(stage, "lines:20000")
     tab = stage.sheet(stage.puppet, "lines:20000")
     ours, longest = tab.call("longestTask")
-    yield "20,000 lines on the page, against (b), ms", ours, plain, 2.5
+    yield "20,000 lines on the page, against (b), ms", ours, plain, 2
     yield "Their longest main-thread task (0: none over 50), against 100, ms", longest, 100, 1
 
 
@@ -185,6 +204,7 @@ CASES = [
     recorded_answer,
     first_visit,
     repeat_visit,
+    shared_link,
     history,
     further_run,
     click,

@@ -140,6 +140,12 @@ if (location.search.includes("visit")) {
   bench.visited = () => visit;
 }
 
+if (location.search.includes("&form")) {
+  const shown = bench.until(() => document.querySelector("#task")).then(bench.painted);
+  const at = shown.then(() => performance.now());
+  bench.formShown = () => at;
+}
+
 // This script runs in the widget's frame too, which is on its page's origin here.
 if (window !== top || location.search.includes("answer")) {
   const shown = bench.until(() => document.querySelector("output-view .prose")).then(bench.painted);

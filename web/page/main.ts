@@ -3,7 +3,6 @@ import { followTheme } from "../theme";
 import { roster, warmUp } from "../wearer";
 import { placeOf } from "./app/address";
 import { startNavigating } from "./app/navigation";
-import { fetchShellAhead } from "./app/prefetch";
 import { keepTypedTask } from "./app/typed-task";
 import { chosenBrain, meetCompanion } from "./models/brain";
 import { finishSignIn } from "./models/openrouter";
@@ -13,8 +12,6 @@ import { changeRoster, mounted } from "./roster/mounted";
 const place = placeOf(location);
 // A recording is fetched first, and starts Python itself.
 if (!(place.view === "find" && place.plays)) warmUp(chosenBrain());
-if (place.view === "find" && place.link.card && !place.link.index && !place.plays)
-  fetchShellAhead(place.link.card);
 trySignIn(finishSignIn());
 meetCompanion();
 followTheme();

@@ -73,6 +73,7 @@ class Url(NamedTuple):
         return f"{self.origin}{self.target}"
 
 
+@lru_cache(maxsize=8)  # a model's address is read again for each call
 def parse_url(text: str) -> Url:
     if len(text) > MAX_LENGTH:
         raise BadUrl(f"it is longer than {MAX_LENGTH:,} characters")

@@ -18,6 +18,7 @@ import { Run, underWay } from "../run/run";
 import { changed } from "../ui/changes";
 import { noteLoading } from "../ui/loading";
 import type { Link } from "./address";
+import { glimpseOf } from "./glimpse";
 import type { Screen } from "./screen";
 
 /** A claim crosses from Python in one message. */
@@ -26,6 +27,10 @@ export const MAX_CLAIM = 64 << 20;
 /** `from` fills in its form. */
 export function hermitScreen(naming: Naming, from: Link | Draft = {}): Screen {
   const draft = from instanceof Draft ? new Draft().takeTask(from) : new Draft(from.task, from.inputs);
+  return openIn(draft, naming);
+}
+
+function openIn(draft: Draft, naming: Naming): Screen {
   draft.wantsRecord = true;
   draft.open(naming).then(() => {
     if (!draft.isOpen()) return;
@@ -60,11 +65,19 @@ export function findScreen(link: Link, { typed, plays, shell }: Finding = {}): S
   async function look({ search }: Extract<Screen, { view: "find" }>) {
     const listed = plays && (await siteRecordingAt(link));
     if (listed) return become(siteRecordingScreen(listed));
+    const draft = new Draft(link.task, link.inputs);
+    if (link.card && !(typed || plays || shell)) showEarly(draft, search);
     const isMeant = (await mounts()).some(
       ({ id, content_hash }) => id === link.card?.trim() && (typed || link.hash === content_hash),
     );
     const naming = isMeant ? { card: link.card, hash: link.hash } : await search.look();
-    if (naming) become(plays ? recordingScreen(naming) : hermitScreen({ ...naming, shell }, link));
+    if (naming) become(plays ? recordingScreen(naming) : openIn(draft, { ...naming, shell }));
+    else become({ view: "find", search });
+  }
+  async function showEarly(draft: Draft, search: Search) {
+    draft.busy = true;
+    draft.glimpse = await glimpseOf(link);
+    if (draft.glimpse && search.busy) become({ view: "hermit", draft });
   }
   function become(found: Screen) {
     Object.assign(screen, found);

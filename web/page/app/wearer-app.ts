@@ -8,6 +8,7 @@ import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { toggleTheme } from "../../theme";
 import type { Draft, OpenDraft } from "../form/draft";
+import { earlyForm, keepCaret } from "../form/early-form";
 import { homeView } from "../home/home-view";
 import { notesDoor } from "../notes/notes-door";
 import { mountButton, mountNotes } from "../roster/mount-button";
@@ -39,6 +40,7 @@ function hermitView(draft: Draft, after?: Run) {
     );
   if (after?.preview)
     return html`<div class="panel quiet">You can try your own task here, once the hermit is verified.</div>`;
+  if (draft.busy && draft.glimpse) return earlyForm(draft, draft.glimpse);
   if (draft.busy) return after ? nothing : loadProgress("Verifying the hermit");
   const shell = draft.problem?.code === "hash_mismatch" && draft.naming.shell;
   if (!draft.problem || draft.problem === after?.ending?.error) return nothing;
@@ -74,6 +76,10 @@ class WearerApp extends Part {
     takeDrops(this, (files, onTask) =>
       shown.screen === workshopScreen && !onTask ? dropInWorkshop(files) : openFiles(files, { onTask }),
     );
+  }
+
+  override willUpdate() {
+    keepCaret(this);
   }
 
   override updated() {

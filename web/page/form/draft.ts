@@ -1,6 +1,7 @@
 /** A hermit, and the form for its next run. A run reads it once, as it starts. */
 
 import { inspect, type Naming, type Problem, problemOf, type Sheet } from "../../wearer";
+import type { Glimpse } from "../app/glimpse";
 import type { Run } from "../run/run";
 import { changed } from "../ui/changes";
 import { loading, noteLoading } from "../ui/loading";
@@ -12,6 +13,8 @@ export type OpenDraft = Draft & { sheet: Sheet; settings: Settings };
 
 export class Draft {
   naming: Naming = {};
+  /** Stands in for the sheet while that is being checked. */
+  glimpse?: Glimpse;
   sheet?: Sheet;
   settings?: Settings;
   problem?: Problem;

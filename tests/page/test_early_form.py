@@ -1,0 +1,40 @@
+"""A link shows its hermit before Python has started."""
+
+import json
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from support.pages import output, wear_it
+
+pytestmark = pytest.mark.first_visit
+
+
+def test_a_link_shows_the_form_at_once_and_keeps_what_is_typed(page, site, model):
+    held = []
+    page.route("**/runtime/python-*", lambda route: held.append(route))
+    hostile = {
+        "id": "<b>odd</b>",
+        "skill": ["<i>"],
+        "inputs": {"properties": {"a": None, "b": {"title": "<u>"}}},
+    }
+    page.goto(f"{site}/?{urlencode({'card': json.dumps(hostile)})}")
+    expect(page.get_by_role("heading", name="<b>odd</b>")).to_be_visible()
+    expect(page.locator(".early")).to_contain_text("<u>")
+
+    held.clear()
+    page.goto(f"{site}/?card=hello&task=Hi")
+    expect(page.get_by_role("heading", name="hello")).to_be_visible()
+    expect(page.get_by_text("Being checked")).to_be_visible()
+    assert not page.get_by_role("button", name="Wear it").count()
+    page.get_by_label("Task", exact=True).press("End")
+    page.keyboard.type(" the")
+    held.pop().continue_()
+    expect(page.get_by_text("Matches its card")).to_be_visible()
+    page.keyboard.type("re")
+    expect(page.get_by_label("Task", exact=True)).to_have_value("Hi there")
+    assert "there" not in page.url
+    model.script("Hello.")
+    wear_it(page)
+    expect(output(page)).to_have_text("Hello.")
