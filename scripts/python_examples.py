@@ -7,35 +7,42 @@ A hermit's folder holds its agent.py and an example.toml with these keys:
     inputs      a table of named inputs, over the card's `example_inputs`
     documents   a table that gives a file in the folder, or a list of them, for each document among the inputs
     answers     the answers to the hermit's questions, in order, which are model-written
+    pages       invented replies to `http_get`. A URL gets the first whose key it holds, and no host is asked
     expect      texts that the output must hold, so that a recording that no longer makes sense is noticed
 
 The card's `example_dataset` is attached as data. The published card's `example_inputs` are the recording's.
 """
 
-import hashlib
 import json
 import os
 import shutil
+import sys
 import tomllib
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import wearer
+from scripts import large_examples
 from wearer.api.options import Grants
 from wearer.core.cards.card import Card, read_card
+from wearer.core.imports import Answer
+from wearer.core.imports.http_get import HttpGet
 from wearer.core.policy.budget import read_budget
 from wearer.core.ports import Json
 from wearer.core.runs.inputs import argument
 from wearer.core.runs.journal import Journal
 from wearer.core.shapes.records import Proof
+from wearer.core.urls import Url
 from wearer.native.authoring.packer import pack_script
 from wearer.native.data_files import attached, load_data, sources
 from wearer.native.resolve.names import script_in
 from wearer.site.pins import save_card
 
 WRITER = "a script of model-written replies"
+INVENTOR = "a script of invented pages"
 EXAMPLE = "example.toml"
 RECORDING = "example.run.json"
 # Every recording has this time and seed, so that each build gives the same bytes.
@@ -53,22 +60,20 @@ def gather(hermits: Path, out: Path, cache: Path, wearer_digest: str) -> None:
     for folder in sorted(path for path in hermits.iterdir() if path.is_dir()):
         if not script_in(folder):
             shutil.copytree(folder, out / folder.name)
-            continue
-        kept, wanted = cache / "examples" / folder.name, wearer_digest + _digest(folder)
-        if not ((kept / "stamp").is_file() and (kept / "stamp").read_text() == wanted):
-            shutil.rmtree(kept, ignore_errors=True)
-            with patch.dict(os.environ, WEARER_CACHE=os.environ.get("WEARER_CACHE", str(cache / "compiled"))):
-                _build(folder, kept)
-            (kept / "stamp").write_text(wanted)
-        shutil.copytree(kept, out / folder.name)
+        elif large_examples.is_large(folder):
+            large_examples.copy(folder, out / folder.name, partial(build, cache=cache))
+        else:
+            kept, wanted = cache / "examples" / folder.name, wearer_digest + large_examples.digest(folder)
+            if not ((kept / "stamp").is_file() and (kept / "stamp").read_text() == wanted):
+                shutil.rmtree(kept, ignore_errors=True)
+                build(folder, kept, cache)
+                (kept / "stamp").write_text(wanted)
+            shutil.copytree(kept, out / folder.name)
 
 
-def _digest(folder: Path) -> str:
-    total = hashlib.sha256()
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            total.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
-    return total.hexdigest()
+def build(folder: Path, out: Path, cache: Path) -> None:
+    with patch.dict(os.environ, WEARER_CACHE=os.environ.get("WEARER_CACHE", str(cache / "compiled"))):
+        _build(folder, out)
 
 
 def _build(folder: Path, out: Path) -> None:
@@ -116,6 +121,12 @@ def _record(folder: Path, example: Json, card: Card, shell: bytes) -> Proof:
     def ask(question: str) -> str | None:
         return answers.pop(0) if answers else None
 
+    def fetch(_: HttpGet, url: Url, reach: object) -> Answer:
+        for key, body in example.get("pages", {}).items():
+            if key in str(url):
+                return Answer(body, INVENTOR, notes={"status": 200})
+        raise Misfit(folder, f"it has no page for {url}")
+
     vars(brain)["label"] = WRITER
     data = [folder / name] if (name := card.extras.get("example_dataset")) else []
     dataset = load_data(sources(attached(data)))
@@ -124,8 +135,13 @@ def _record(folder: Path, example: Json, card: Card, shell: bytes) -> Proof:
             card, [_task(folder, example, card)], read_budget(None).memory_mb, dataset.files, []
         )
     journal = Journal.starting({**fresh.start, "seed": SEED, "started_ms": STARTED_MS})
-    grants = Grants(query=data) if data else None
-    result = wearer.wear(resume=journal.proof(), shell=shell, brain=brain, ask=ask, grants=grants, keep=False)
+    grants = Grants(query=data) if data else Grants()
+    if "pages" in example:
+        grants["http_get"] = list(card.domains or ())
+    with patch.object(HttpGet, "answer", fetch):
+        result = wearer.wear(
+            resume=journal.proof(), shell=shell, brain=brain, ask=ask, grants=grants, keep=False
+        )
     if result.error:
         raise Misfit(folder, f"the run said {result.error.message!r}, after {result.stderr!r}")
     assert result.proof and result.proof["end"]
@@ -141,3 +157,7 @@ def _record(folder: Path, example: Json, card: Card, shell: bytes) -> Proof:
     if not (verdict := wearer.verify(journal.proof(), shell=shell)):
         raise Misfit(folder, f"the run depends on the clock, as its replay said {verdict.reason!r}")
     return journal.proof()
+
+
+if __name__ == "__main__":  # as large_examples.building starts it
+    large_examples.prepare(Path(sys.argv[1]), partial(build, cache=Path(sys.argv[2])))

@@ -221,8 +221,12 @@ def _ensure_page() -> None:
         return
     ensure_node_modules()
     node = find_node()[0]
-    python = ensure_snapshot(node)
-    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+    # While a wheel is being built, the package is not installed yet.
+    sys.path.insert(0, str(PACKAGE.parent))
+    from scripts.large_examples import building
+
+    with building(ROOT / "hermits", CACHE), tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+        python = ensure_snapshot(node)
         out = Path(scratch) / "static"
         kit = _write_kit(Path(scratch))
         run("Building the site", node, "scripts/bundle.mjs", out, python, *kit, *ensure_bundles(node))
@@ -256,8 +260,6 @@ def _add_licences(target: Path) -> None:
 
 
 def _write_examples(site: Path) -> None:
-    # While a wheel is being built, the package is not installed yet.
-    sys.path.insert(0, str(PACKAGE.parent))
     from scripts.python_examples import Misfit, gather
     from wearer.errors import WearerError
     from wearer.site.catalogue import write_catalogue

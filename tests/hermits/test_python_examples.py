@@ -86,3 +86,33 @@ def test_a_recording_with_inputs_answers_and_data(tmp_path, answers, why):
             "fee": 0.5,
             "slips": [{"name": "slip.txt", "text": "A slip."}],
         }
+
+
+@pytest.fixture
+def large(tmp_path, monkeypatch):
+    """An example with a dependency, and a package index that has nothing."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "shared"))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    script = '# /// script\n# dependencies = ["absent==1"]\n# ///\nimport absent\n'
+    for clone in ("one", "two"):
+        write(tmp_path / clone / "large", {"agent.py": script})
+    return tmp_path
+
+
+def test_without_the_index_an_example_with_dependencies_is_left_out(large, capsys):
+    gather(large / "one", large / "out", large / "cache", "")
+    assert "The example large is left out" in capsys.readouterr().err
+    assert not (large / "out/large").exists()
+
+
+def test_clones_share_an_example_with_dependencies_until_it_changes(large, monkeypatch):
+    built = []
+    monkeypatch.setattr(
+        "scripts.python_examples._build", lambda folder, out: (built.append(folder), out.mkdir())
+    )
+    gather(large / "one", large / "a", large / "a-cache", "one wearer")
+    gather(large / "two", large / "b", large / "b-cache", "another")
+    assert built == [large / "one/large"] and (large / "b/large").is_dir()
+    write(large / "two/large", {"more.py": ""})
+    gather(large / "two", large / "c", large / "b-cache", "another")
+    assert len(built) == 2

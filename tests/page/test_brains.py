@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from scripts.large_examples import is_large
 from support.hermits import ROOT, built
 from support.loopback import Reply, redirect
 from support.pages import (
@@ -23,7 +24,10 @@ from support.pages import (
 )
 from support.providers import PROVIDERS
 
-EXAMPLES = sorted(path.parent.name for path in ROOT.glob("hermits/*/README.md"))
+EXAMPLES = [
+    pytest.param(path.parent.name, marks=[pytest.mark.frameworks] if is_large(path.parent) else [])
+    for path in sorted(ROOT.glob("hermits/*/README.md"))
+]
 
 
 def test_a_first_visitor_gets_a_run_in_one_click(page, site, model, publisher):

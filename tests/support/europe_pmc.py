@@ -6,6 +6,7 @@ from support.loopback import Loopback, Reply
 
 ROUTE = "/europepmc/webservices/rest"
 PARAMETERS = {"query", "format", "resultType", "pageSize", "cursorMark", "sort", "synonym", "email"}
+TERM = r'(DOI|TITLE|PMCID|EXT_ID):("[^"]+"|\w+)'
 TOO_FAST = Reply("Too Many Requests", 429)
 
 
@@ -53,14 +54,14 @@ class MockEuropePmc(Loopback):
                 else Reply(status=self.absent)
             )
         asked = seen.query
-        query = re.fullmatch(r'(DOI|TITLE|PMCID|EXT_ID):("[^"]+"|\w+)', asked.get("query", ""))
+        terms = [re.fullmatch(TERM, each) for each in asked.get("query", "").split(" OR ")]
         size, cursor = int(asked.get("pageSize", 25)), asked.get("cursorMark", "*")
         known = seen.path == f"{ROUTE}/search" and set(asked) <= PARAMETERS and asked.get("format") == "json"
-        if not (known and query and 1 <= size <= 1000 and re.fullmatch(r"\*|Ao\+\d+==", cursor)):
+        if not (known and all(terms) and 1 <= size <= 1000 and re.fullmatch(r"\*|Ao\+\d+==", cursor)):
             self.rejected.append(seen.target)
             return Reply(status=400)
-        key = query[1].lower().removeprefix("ext_")
-        hits = [each for each in self.records if _words(query[2]) in _words(each.get(key, ""))]
+        wanted = [(term[1].lower().removeprefix("ext_"), _words(term[2])) for term in terms]
+        hits = [hit for hit in self.records if any(text in _words(hit.get(key, "")) for key, text in wanted)]
         start = 0 if cursor == "*" else int(cursor[3:-2])
         more = {"nextCursorMark": f"Ao+{start + size}=="} if start + size < len(hits) else {}
         results = {"result": hits[start : start + size]}

@@ -1,0 +1,1 @@
+"""All of the hermit that needs no framework."""
