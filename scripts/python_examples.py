@@ -34,6 +34,7 @@ from wearer.core.policy.budget import read_budget
 from wearer.core.ports import Json
 from wearer.core.runs.inputs import argument
 from wearer.core.runs.journal import Journal
+from wearer.core.shapes.options import BudgetJson
 from wearer.core.shapes.records import Proof
 from wearer.core.urls import Url
 from wearer.native.authoring.packer import pack_script
@@ -48,6 +49,7 @@ RECORDING = "example.run.json"
 # Every recording has this time and seed, so that each build gives the same bytes.
 STARTED_MS = 1_798_329_600_000
 SEED = "0" * 64
+AMPLE: BudgetJson = {"seconds": 900}  # a busy computer must not fail the build
 
 
 class Misfit(Exception):
@@ -57,7 +59,8 @@ class Misfit(Exception):
 
 def gather(hermits: Path, out: Path, cache: Path, wearer_digest: str) -> None:
     """Copies each hermit to `out` as a card and a shell. A script is packed only if something has changed."""
-    for folder in sorted(path for path in hermits.iterdir() if path.is_dir()):
+    folders = sorted(path for path in hermits.iterdir() if path.is_dir())
+    for folder in sorted(folders, key=large_examples.is_large):  # last, as they may still be under way
         if not script_in(folder):
             shutil.copytree(folder, out / folder.name)
         elif large_examples.is_large(folder):
@@ -140,7 +143,7 @@ def _record(folder: Path, example: Json, card: Card, shell: bytes) -> Proof:
         grants["http_get"] = list(card.domains or ())
     with patch.object(HttpGet, "answer", fetch):
         result = wearer.wear(
-            resume=journal.proof(), shell=shell, brain=brain, ask=ask, grants=grants, keep=False
+            resume=journal.proof(), shell=shell, brain=brain, ask=ask, grants=grants, budget=AMPLE, keep=False
         )
     if result.error:
         raise Misfit(folder, f"the run said {result.error.message!r}, after {result.stderr!r}")
@@ -154,7 +157,7 @@ def _record(folder: Path, example: Json, card: Card, shell: bytes) -> Proof:
     for step in result.proof["steps"]:
         journal.append({**step, "at": STARTED_MS, "ms": 0})
     journal.close({key: value for key, value in result.proof["end"].items() if key != "hash"})
-    if not (verdict := wearer.verify(journal.proof(), shell=shell)):
+    if not (verdict := wearer.verify(journal.proof(), shell=shell, budget=AMPLE)):
         raise Misfit(folder, f"the run depends on the clock, as its replay said {verdict.reason!r}")
     return journal.proof()
 

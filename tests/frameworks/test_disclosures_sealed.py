@@ -102,3 +102,17 @@ def test_every_dependency_is_pinned(sealed):
     pinned = read_script((FOLDER / "agent.py").read_bytes()).dependencies
     loose = set(sealed[1].dependencies) - {each.replace("[openai]", "") for each in pinned}
     assert {each.partition("=")[0] for each in loose} == {"jiter", "pydantic-core"}  # which the runtime has
+
+
+@pytest.mark.frameworks
+def test_a_visitor_fetches_it_only_on_opening_it_and_is_told_what_answered(page, site):
+    fetched = []
+    page.context.on("request", lambda request: fetched.append(request.url))
+    pages.open_card(page, site, "hello")
+    assert fetched and not [url for url in fetched if "/hermits/disclosures/" in url]
+    page.goto(f"{site}/?card=disclosures")
+    page.get_by_role("button", name="Play a recorded run").click()
+    expect(page.locator(".recorded")).to_contain_text("Confirmed by a replay", **PATIENT)
+    for words in ("model-written replies", "invented pages", "every record are invented"):
+        expect(page.locator(".recorded")).to_contain_text(words)
+    expect(pages.output(page)).to_contain_text("Imogen Invented")

@@ -83,6 +83,7 @@ def test_each_paper_is_set_beside_every_source(world, look):
     }
     assert verdicts(older)["Fictiva Pharmaceuticals, Inc."] == ("in the statement", True)
     text = str(found)
+    assert "another record shows: 2, and 0 more by leads alone" in text
     assert "Lead: [Open Payments, $2,500.20 in general payments]" in text
     assert "as the model read it" in text and "Imaginary Research Council" in text
     assert "HIS OWN" not in text and not re.search("misconduct|undisclosed|undeclared", text, re.I)
@@ -235,6 +236,7 @@ def test_only_records_of_a_papers_years_are_compared(world, look):
     world.house.officers = [("Imogen INVENTED", posts)]
     found = look()
     assert list(verdicts(found.papers[0])) == ["LATELY LTD"]
+    assert "another record shows: 0, and 1 more by leads alone" in str(found)
     assert all(name in str(found).partition("## Other records")[2] for name in ("LATER", "EARLIER", "GONE"))
 
 

@@ -24,10 +24,8 @@ from support.pages import (
 )
 from support.providers import PROVIDERS
 
-EXAMPLES = [
-    pytest.param(path.parent.name, marks=[pytest.mark.frameworks] if is_large(path.parent) else [])
-    for path in sorted(ROOT.glob("hermits/*/README.md"))
-]
+# tests/frameworks plays those with dependencies, which are slow to start.
+EXAMPLES = sorted(path.parent.name for path in ROOT.glob("hermits/*/README.md") if not is_large(path.parent))
 
 
 def test_a_first_visitor_gets_a_run_in_one_click(page, site, model, publisher):

@@ -21,7 +21,7 @@ VERDICTS = {
     "perhaps in the statement": "perhaps named in the statement",
     "in the statement": "named in the statement",
 }
-SHOWN = 3  # records for each organisation
+SHOWN = 3  # records for an organisation, where it first appears
 
 
 class Report(Findings):
@@ -49,8 +49,10 @@ def _blocks(findings: Findings) -> Iterator[str]:
     if findings.unchecked:
         yield "## Unchecked, in whole or in part"
         yield "\n".join(f"- {_plain(why)}" for why in findings.unchecked)
+    met: set[str] = set()
     for paper in findings.papers:
-        yield from _paper(paper)
+        yield from _paper(paper, met)
+        met |= {core(each.organisation) for each in paper.comparisons}
     compared = {id(tie) for paper in findings.papers for each in paper.comparisons for tie in each.ties}
     others: dict[str, list[Tie]] = {}
     for tie in findings.ties:
@@ -65,14 +67,19 @@ def _blocks(findings: Findings) -> Iterator[str]:
 def _summary(papers: list[Paper]) -> str:
     if not papers:
         return "No paper's text was read, so nothing was compared."
-    differing = sum(any(each.named == "nowhere" for each in paper.comparisons) for paper in papers)
+    absent = [
+        [tie for each in paper.comparisons if each.named == "nowhere" for tie in each.ties]
+        for paper in papers
+    ]
+    firm = sum(any(not tie.lead for tie in ties) for ties in absent)
     return (
         f"Papers read: {len(papers)}. With a statement: {sum(bool(paper.statement) for paper in papers)}. "
-        f"Not naming a company that another record shows: {differing}."
+        f"Not naming a company that another record shows: {firm}, and {sum(map(bool, absent)) - firm} more "
+        "by leads alone."
     )
 
 
-def _paper(paper: Paper) -> Iterator[str]:
+def _paper(paper: Paper, met: set[str]) -> Iterator[str]:
     yield f"## {_link(paper.title, paper.url)} ({paper.year or 'undated'})"
     if paper.statement:
         yield "\n>\n".join(f"> {_plain(line)}" for line in paper.statement.splitlines())
@@ -81,17 +88,22 @@ def _paper(paper: Paper) -> Iterator[str]:
     if paper.comparisons:
         yield f"Records from {paper.year - YEARS_BEFORE} to {paper.year}:"
         ordered = sorted(paper.comparisons, key=lambda each: list(VERDICTS).index(each.named))
-        yield "\n".join(_organisation(each.ties, f": {VERDICTS[each.named]}") for each in ordered)
+        yield "\n".join(
+            _organisation(
+                each.ties, f": {VERDICTS[each.named]}", 1 if core(each.organisation) in met else SHOWN
+            )
+            for each in ordered
+        )
 
 
-def _organisation(ties: list[Tie], verdict: str) -> str:
+def _organisation(ties: list[Tie], verdict: str, most: int = SHOWN) -> str:
     lead = " (only a lead)" if all(tie.lead for tie in ties) else ""
     lines = [f"- **{_plain(ties[0].organisation)}**{lead}{verdict}"]
-    for tie in sorted(ties, key=lambda tie: tie.lead)[:SHOWN]:
+    for tie in sorted(ties, key=lambda tie: tie.lead)[:most]:
         lead = "Lead: " if tie.lead else ""
         lines.append(f"  - {lead}{_link(tie.source, tie.url)}, {_years(tie)}: “{_plain(tie.quote)}”")
-    if len(ties) > SHOWN:
-        lines.append(f"  - {len(ties) - SHOWN} more in records.csv")
+    if len(ties) > most:
+        lines.append(f"  - {len(ties) - most} more in records.csv")
     return "\n".join(lines)
 
 

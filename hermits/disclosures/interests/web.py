@@ -41,7 +41,7 @@ def get(url: str) -> str:
     elif status:
         why = f"{host} answered HTTP {status}. Try again later."
     elif re.match(r"ERROR: no reply .*CORS", reply):
-        why = f"This page could not reach {host}. Use a terminal, or `wearer serve --relay {host}`."
+        why = f"This page could not reach {host}. Use a terminal, or: wearer serve --relay {host}"
     else:
         why = f"{host} could not be read: {' '.join(reply[6:200].split()).rstrip('.')}."
     raise Unchecked(why, status)
