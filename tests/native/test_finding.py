@@ -108,6 +108,7 @@ def test_search_does_not_take_a_stem_for_part_of_a_word(publisher):
         ("analyse my spreadsheet", "data-profiler"),
         ("are these references real", "cite-check"),
         ("check the citations in my paper", "cite-check"),
+        ("does this author have a conflict of interest?", "disclosures"),
         ("do some maths", "hello"),
         ("help with the docs", "guide"),
         ("bake my banana bread", None),
