@@ -109,6 +109,22 @@ def test_the_workshop_and_the_terminal_pack_a_real_dependency_to_one_hash(shop, 
         == sha256(shell.read_bytes()).hexdigest()
     )
 
+    (tmp_path / "unzipped/mine/.git").mkdir()
+    (tmp_path / "unzipped/mine/.git/HEAD").write_text("litter")
+    for name, picker, picked in [
+        ("mine", "Add files", {"name": "mine.zip", "mimeType": "", "buffer": folder.read_bytes()}),
+        ("mine 2", "Add a folder", tmp_path / "unzipped/mine"),
+    ]:
+        shop.get_by_label(picker).set_input_files(picked)
+        expect(shop.get_by_label("Draft", exact=True).locator("option:checked")).to_have_text(name)
+        expect(shop.get_by_role("group", name="Files").get_by_role("button")).to_have_text(list(files))
+    assert downloaded(shop, "folder").read_bytes() == folder.read_bytes()
+
+    with zipfile.ZipFile(tmp_path / "big.zip", "w", zipfile.ZIP_DEFLATED) as big:
+        big.writestr("agent.py", b"#" * (17 << 20))
+    shop.get_by_label("Add files").set_input_files(tmp_path / "big.zip")
+    expect(shop.get_by_role("alert")).to_contain_text("agent.py is over 16 MB")
+
 
 def test_the_first_draft_calls_its_tool_and_added_files_are_packed_byte_for_byte(shop, model):
     model.script(("add", {"a": 1234, "b": 5678}), "It is 6912.")
@@ -137,6 +153,7 @@ def test_errors_point_at_their_line_and_a_new_reach_is_asked_about(shop, look):
     write(shop, script("print('one')\nprint('two'\n"))
     shop.keyboard.press("ControlOrMeta+Enter")
     expect(shop.get_by_role("alert")).to_contain_text("agent.py:8:")
+    expect(shop.get_by_role("alert")).to_be_in_viewport(ratio=1)
     expect(shop.locator(".at-fault")).to_have_text("print('two'")
     look("workshop-error")
 
@@ -145,14 +162,16 @@ def test_errors_point_at_their_line_and_a_new_reach_is_asked_about(shop, look):
     press(shop, "agent.py")
     press(shop, "Run")
     pages.wear_it(shop)
+    expect(shop.get_by_role("button", name="Go to line 2 of sums.py")).to_be_in_viewport()
     press(shop, "Go to line 2 of sums.py")
     expect(shop.locator(".at-fault")).to_contain_text("return 6 / n")
     expect(editor(shop, "sums.py")).to_be_focused()
 
     write(shop, "def share(n):\n    return 6 + n\n", "sums.py")
     expect(shop.get_by_text("changed since this was packed")).to_be_visible()
-    press(shop, "Run")
+    shop.keyboard.press("ControlOrMeta+Enter")
     expect(pages.output(shop)).to_have_text("6")
+    expect(editor(shop, "sums.py")).to_be_focused()
     expect(pages.output(shop)).to_be_in_viewport()
     expect(shop.get_by_text("changed since this was packed")).to_have_count(0)
     expect(shop.locator(".at-fault")).to_have_count(0)
@@ -176,7 +195,15 @@ def test_the_editor_needs_no_inline_style_and_no_mouse_and_the_first_load_has_no
     expect(page.locator(".passages")).to_be_visible()
     assert not [name for name in fetched if name.startswith(("workshop", "kit-"))]
     page.get_by_role("link", name="Workshop").click()
+    press(page, "Search")
+    page.keyboard.type("doctrine")
+    page.keyboard.press("Enter")
+    expect(page.locator(".cm-searchMatch")).to_have_count(2)
     look("workshop")
+    page.keyboard.press("Escape")
+    page.keyboard.press("ControlOrMeta+f")
+    expect(page.locator(".cm-search").get_by_label("Find", exact=True)).to_be_focused()
+    page.keyboard.press("Escape")
     editor(page).press("Tab")
     expect(editor(page)).to_be_focused()
     page.keyboard.press("Escape")
@@ -205,6 +232,18 @@ def test_drafts_are_kept_and_neither_a_link_nor_another_tab_overwrites_one(shop,
     press(shop, "Delete draft")
     press(shop, "Delete")
     expect(editor(shop)).to_have_text("theirs")
+
+    write(other, "newer")
+    pages.eventually(shop, lambda: stored(shop) == ["newer"])
+    press(shop, "Delete draft")
+    press(shop, "Delete")
+    expect(shop.get_by_text("so it was not deleted")).to_be_in_viewport()
+    expect(editor(shop)).to_have_text("newer")
+    press(other, "New draft")
+    write(other, "newest")
+    pages.eventually(shop, lambda: stored(shop) == ["newer", "newest"])
+    shop.reload()
+    expect(editor(shop)).to_have_text("newer")
 
 
 def test_a_hermits_source_is_read_and_opened_as_a_new_draft_without_running(

@@ -11,6 +11,7 @@ import { wearIt } from "../run/actions";
 import { playButton } from "../run/recording-view";
 import { canResume, continueOffer } from "../run/resuming";
 import type { Run } from "../run/run";
+import { mayTakeFocus } from "../ui/focus";
 import { clipped } from "../ui/format";
 import { Part, warning } from "../ui/part";
 import { shellMark } from "../ui/shell-mark";
@@ -37,8 +38,7 @@ class ConsentSheet extends Part {
   record?: (draft: OpenDraft, run?: Run) => unknown;
 
   override firstUpdated() {
-    // A frame must not take the focus from a reader who has gone on in its page.
-    if (!this.run && document.hasFocus()) this.querySelector("h2")?.focus({ preventScroll: true });
+    if (!this.run && mayTakeFocus()) this.querySelector("h2")?.focus({ preventScroll: true });
   }
 
   private async start(event: SubmitEvent) {

@@ -44,16 +44,18 @@ def brain(prompt: str) -> str:
 
 const asFile = (content: string): ProjectFile => ({ path: BRAIN_FILE, content });
 
+/** The code that an opened file took the place of. It outlasts the form, as the editor's own undo does not. */
+let replaced = "";
+
 class PythonForm extends Part {
-  private file = asFile(brainSource() || (isCodeForgotten ? "" : STARTER));
+  private readonly file = asFile(brainSource() || (isCodeForgotten ? "" : STARTER));
   private trying?: AbortController;
   private outcome?: { reply?: string; problem?: string };
   private isUnkept = false;
 
   override async firstUpdated() {
     if (!brainSource() && !isCodeForgotten) this.write(STARTER);
-    if (ownPython.fault?.line)
-      await this.querySelector<CodeEditor>("code-editor")?.goTo(ownPython.fault.line);
+    if (ownPython.fault?.line) await this.editor.goTo(ownPython.fault.line);
   }
 
   override disconnectedCallback() {
@@ -67,9 +69,14 @@ class PythonForm extends Part {
     changed();
   }
 
+  private get editor() {
+    return this.querySelector("code-editor") as CodeEditor;
+  }
+
   private load(source: string) {
-    this.file = asFile(source);
-    this.write(source);
+    const earlier = brainSource();
+    this.editor.replaceAll(source);
+    if (earlier.trim() && earlier !== STARTER && earlier !== brainSource()) replaced = earlier;
   }
 
   private async open(file: File) {
@@ -110,7 +117,9 @@ class PythonForm extends Part {
       <p class="quiet">Escape and then Tab leaves the editor. The same file works with <code>wearer run --brain-file</code>.</p>
       <div class="row">
         <button type="button" @click=${this.tryOrStop}>${this.trying ? "Stop the test" : "Test it"}</button>
-        ${filePicker("Open a file", ".py", ([file]) => this.open(file))}
+        ${filePicker("Open a file", ".py", ([file]) => this.open(file), false)}
+        ${replaced && replaced !== brainSource() ? html`<button type="button" class="link" @click=${() => this.load(replaced)}>Bring back the earlier code</button>` : nothing}
+        <button type="button" class="link" @click=${() => this.editor.openSearch()}>Search</button>
         ${brainSource().trim() ? nothing : html`<button type="button" class="link" @click=${() => this.load(STARTER)}>Start from an example</button>`}
         <button type="button" class="link" @click=${() => saveAs(BRAIN_FILE, brainSource())}>Download ${BRAIN_FILE}</button>
       </div>

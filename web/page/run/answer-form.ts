@@ -4,6 +4,7 @@ import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { live } from "lit/directives/live.js";
 import type { HermitQuestion } from "../../wearer";
+import { mayTakeFocus } from "../ui/focus";
 import { visible } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
 import { edit, failure, Part, submit } from "../ui/part";
@@ -26,9 +27,9 @@ class AnswerForm extends Part {
   declare run: Run;
   private text?: string;
 
-  /** The focus is not taken from another field, nor from a reader who has gone on in a widget's page. */
+  /** The focus is not taken from another field. */
   override firstUpdated() {
-    if (!document.hasFocus() || document.activeElement?.matches("input, textarea, select")) return;
+    if (!mayTakeFocus() || document.activeElement?.matches("input, textarea, select")) return;
     const box = (this.run.question?.text.length ?? 0) <= SHORT && this.querySelector("textarea");
     (box || this.querySelector<HTMLElement>(".speech"))?.focus({ preventScroll: window !== top });
   }

@@ -3,6 +3,7 @@
 import "./run-timeline";
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { mayTakeFocus } from "../ui/focus";
 import { clipped, lengthOf, visible } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
 import { loadConversation, loadHandedBack } from "../ui/on-first-use";
@@ -77,9 +78,8 @@ class RunView extends Part {
 
   override updated() {
     const asked = this.run.approval ?? this.run.payment ?? this.run.asking ?? this.run.question;
-    // A frame must not take the focus from a reader who has gone on in its page.
     // The hermit's question places the focus itself.
-    if (asked !== this.asked && document.hasFocus() && !this.run.question)
+    if (asked !== this.asked && mayTakeFocus() && !this.run.question)
       this.querySelector<HTMLElement>(asked ? "#question" : "h2")?.focus({
         preventScroll: !asked || window !== top,
       });

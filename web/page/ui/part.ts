@@ -1,5 +1,6 @@
 import { html, LitElement } from "lit";
 import { changed, redraws } from "./changes";
+import { CHOICE_LABELS } from "./choice-labels";
 
 /** A component in the light DOM, so that one stylesheet and ordinary labels and forms work throughout. */
 export class Part extends LitElement {
@@ -32,11 +33,14 @@ export const submit = (action: () => unknown) => (event: Event) => {
   action();
 };
 
-/** Our messages put commands between backticks. */
+const named = (code: string) =>
+  Object.hasOwn(CHOICE_LABELS, code)
+    ? `“${CHOICE_LABELS[code as keyof typeof CHOICE_LABELS]}”`
+    : html`<code>${code}</code>`;
+
+/** Our messages put commands and options between backticks. An option that the page has a control for gets its label. */
 export const withCode = (text: unknown) =>
-  typeof text === "string"
-    ? text.split(/`([^`]+)`/).map((piece, n) => (n % 2 ? html`<code>${piece}</code>` : piece))
-    : text;
+  typeof text === "string" ? text.split(/`([^`]+)`/).map((piece, n) => (n % 2 ? named(piece) : piece)) : text;
 
 export const warning = (text: unknown) => html`<p class="note warn">${withCode(text)}</p>`;
 export const failure = (text: unknown) => html`<p class="note bad" role="alert">${withCode(text)}</p>`;
@@ -46,9 +50,9 @@ export const filePicker = (
   label: string,
   accept: string,
   take: (files: File[]) => unknown,
-  multiple = true,
+  multiple: boolean | "folder" = true,
 ) => html`
-  <label class="picker">${label}<input class="unseen" type="file" ?multiple=${multiple} accept=${accept} @change=${edit(
+  <label class="picker">${label}<input class="unseen" type="file" ?multiple=${multiple} ?webkitdirectory=${multiple === "folder"} accept=${accept} @change=${edit(
     (input) => {
       const files = [...(input.files ?? [])];
       input.value = "";

@@ -1,6 +1,6 @@
 /** CodeMirror, in a shadow root: there it adopts its styles, where our policy would refuse a style element. */
 
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import {
   bracketMatching,
@@ -9,6 +9,7 @@ import {
   indentUnit,
   syntaxHighlighting,
 } from "@codemirror/language";
+import { openSearchPanel, search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
@@ -31,12 +32,32 @@ const theme = EditorView.theme({
   ".cm-content": { caretColor: "var(--ink)" },
   ".cm-gutters": { border: "0", background: "var(--well)", color: "var(--quiet)" },
   ".cm-specialChar": { color: "var(--red)" },
+  ".cm-panels": {
+    zIndex: "auto",
+    borderColor: "var(--line)",
+    background: "var(--panel)",
+    color: "var(--ink)",
+  },
+  ".cm-panel.cm-search": { paddingRight: "2rem", "& label": { fontSize: "inherit" } },
+  ".cm-panel.cm-search [name=close]": { padding: "0.3rem 0.5rem", color: "inherit", fontSize: "1.2rem" },
+  ".cm-textfield, .cm-button": {
+    padding: "0.25rem 0.5rem",
+    border: "1px solid var(--edge)",
+    borderRadius: "0.4rem",
+    background: "var(--panel)",
+    color: "inherit",
+    font: "inherit",
+  },
+  ".cm-textfield": { maxWidth: "100%", fontSize: "1rem" }, // a phone zooms in on anything smaller
+  ".cm-searchMatch": { background: "none", outline: "1px solid var(--amber)" },
+  ".cm-searchMatch-selected": { outlineWidth: "3px" },
   ".at-fault": {
     background: "color-mix(in srgb, var(--red) 10%, var(--panel))",
     boxShadow: "inset 3px 0 var(--red)",
   },
 });
 
+const TAB_FREE_MS = 2000;
 const fault = new Compartment();
 /** Each file keeps its cursor and undo history while another is open. */
 const states = new WeakMap<ProjectFile, EditorState>();
@@ -70,10 +91,27 @@ export class CodeEditor extends ReactiveElement {
     this.view?.focus();
   }
 
+  /** For a phone, which has no Ctrl. */
+  openSearch() {
+    if (this.view) openSearchPanel(this.view);
+  }
+
+  /** As one edit, which can be undone. */
+  replaceAll(text: string) {
+    const changes = { from: 0, to: this.view?.state.doc.length, insert: text };
+    this.view?.dispatch({ changes, annotations: isolateHistory.of("full") });
+  }
+
   private line(number: number) {
     const { doc } = (this.view as EditorView).state;
     return number ? doc.line(Math.min(number, doc.lines)) : undefined;
   }
+}
+
+/** CodeMirror would not do so if Escape also drops a selection, such as one that a search left. */
+function freeTab(view: EditorView) {
+  view.setTabFocusMode(TAB_FREE_MS);
+  return false;
 }
 
 function stateFor(file: ProjectFile) {
@@ -84,6 +122,7 @@ function stateFor(file: ProjectFile) {
     extensions: [
       lineNumbers(),
       history(),
+      search({ top: true }),
       highlightSpecialChars({ addSpecialChars: /[\u202a-\u202e\u2060-\u2069]/ }),
       indentUnit.of("    "),
       file.path.endsWith(".py")
@@ -91,7 +130,9 @@ function stateFor(file: ProjectFile) {
         : [],
       keymap.of([
         { key: "Mod-Enter", run: (view) => tell(view, "run") },
+        { key: "Escape", run: freeTab },
         indentWithTab,
+        ...searchKeymap,
         ...defaultKeymap,
         ...historyKeymap,
       ]),

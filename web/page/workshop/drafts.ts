@@ -52,4 +52,11 @@ export async function store(project: Project): Promise<Project | undefined> {
   return other;
 }
 
-export const forget = async ({ id }: Project) => (await database()).delete("drafts", id);
+/** If another tab has changed it meanwhile, it stays, and that tab's version is returned. */
+export async function forget({ id, revision }: Project): Promise<Project | undefined> {
+  const writing = (await database()).transaction("drafts", "readwrite");
+  const stored = await writing.store.get(id);
+  if (stored && stored.revision > revision) return stored;
+  await Promise.all([writing.store.delete(id), writing.done]);
+  return undefined;
+}

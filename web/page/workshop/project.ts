@@ -9,12 +9,13 @@ import {
 } from "../../wearer";
 import { workshopScreen } from "../app/screen";
 import type { OpenDraft } from "../form/draft";
-import { changed } from "../ui/changes";
+import { changed, redraws } from "../ui/changes";
 import { noteLoading } from "../ui/loading";
+import { unsent } from "../ui/unsent";
+import { MAIN, NotAdded, readAdded } from "./added-files";
 import { forget, newProject, type Project, store, storedProjects } from "./drafts";
 
-export const MAIN = "agent.py";
-const MAX_FILE = 16 << 20;
+const OPEN = "workshop";
 
 export const editing = {
   projects: [] as Project[],
@@ -86,19 +87,30 @@ function begin(wanted: string, files: ProjectFile[]) {
 /** It is stored with its first change. */
 export const beginDraft = () => begin("Draft", [{ path: MAIN, content: starter }]);
 
+/** A reload opens what this tab had open, and a new tab the draft that was changed last. */
+function reopen(projects: Project[]) {
+  editing.projects = projects;
+  const open = unsent.get<{ id: string; path: string }>(OPEN);
+  const project = open ? projects.find(({ id }) => id === open.id) : projects[0];
+  if (project) choose(project);
+  else beginDraft();
+  editing.path = open?.path ?? MAIN;
+  redraws.add(() => unsent.set(OPEN, { id: editing.project?.id, path: editing.path }));
+  changed();
+}
+
 const ready = storedProjects()
   .catch(() => [])
-  .then((projects) => {
-    editing.projects = projects;
-    if (projects.length) choose(projects[0]);
-    else beginDraft();
-  });
+  .then(reopen);
 
 export async function deleteDraft(project: Project) {
-  await forget(project).catch(() => {});
+  const newer = await forget(project).catch(() => undefined);
   editing.projects = editing.projects.filter((each) => each !== project);
+  if (newer) editing.projects.unshift(newer);
   if (editing.projects.length) choose(editing.projects[0]);
   else beginDraft();
+  if (newer)
+    editing.notice = `Another tab changed “${newer.name}”, so it was not deleted. This is how it now stands.`;
 }
 
 export function renameDraft(name: string) {
@@ -139,14 +151,16 @@ export function write(file: ProjectFile, content: string) {
   save();
 }
 
-function add(file: ProjectFile) {
-  if (fileAt(file.path)) return complain(`This draft already has ${file.path}. Remove or rename that first.`);
-  files().push(file);
-  Object.assign(editing, { path: file.path, problem: undefined });
+/** All of them, or none. */
+function add(added: ProjectFile[]) {
+  const twice = added.find(({ path }) => fileAt(path));
+  if (twice) return complain(`This draft already has ${twice.path}. Remove or rename that first.`);
+  files().push(...added);
+  Object.assign(editing, { path: added.at(-1)?.path ?? editing.path, problem: undefined });
   save();
 }
 
-export const newFile = (path: string) => add({ path, content: "" });
+export const newFile = (path: string) => add([{ path, content: "" }]);
 
 export function renameFile(file: ProjectFile, path: string) {
   if (path === file.path) return;
@@ -166,27 +180,17 @@ export function removeFile(file: ProjectFile) {
   save();
 }
 
-async function read(file: File): Promise<ProjectFile> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  try {
-    return {
-      path: file.name,
-      content: new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes),
-    };
-  } catch {
-    const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-    return { path: file.name, content, base64: true };
-  }
-}
-
 /** An agent.py among them starts a new draft, so that none is overwritten. */
 export async function addFiles(picked: File[]) {
   await ready;
-  const large = picked.find(({ size }) => size > MAX_FILE);
-  if (large)
-    return complain(`${large.name} is over 16 MB, the most for a file in a draft. Nothing was added.`);
-  const added = await Promise.all(picked.map(read)).catch(() => undefined);
-  if (!added) return complain("Those could not be read. Choose files, not a folder.");
-  if (added.some(({ path }) => path === MAIN)) begin("Draft", []);
-  for (const file of added) add(file);
+  try {
+    const { files, folder } = await readAdded(picked);
+    if (folder === undefined) return add(files);
+    begin(folder.slice(0, 60) || "Draft", files);
+    await save();
+  } catch (error) {
+    const unread =
+      "Those could not be read. For a folder, use “Add a folder”, and unzip it first if need be.";
+    complain(`${error instanceof NotAdded ? error.message : unread} Nothing was added.`);
+  }
 }

@@ -11,11 +11,12 @@ import { mounted } from "../roster/mounted";
 import { bytes, clipped, visible } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
 import { edit, failure, filePicker, Part, submit, warning, withCode } from "../ui/part";
+import { MAIN } from "./added-files";
 import type { CodeEditor } from "./code-editor";
 import type { Project } from "./drafts";
 import { download, downloadFile, faultIn, isOutdated, run, stopPacking } from "./packer";
 import * as change from "./project";
-import { editing, MAIN } from "./project";
+import { editing } from "./project";
 
 export { addFiles, openHermit } from "./project";
 
@@ -53,9 +54,23 @@ function extraFiles({ files }: Project) {
 class WorkshopView extends Part {
   private question?: Question;
   private asker?: HTMLElement;
+  private told: Record<string, unknown> = {};
 
   override firstUpdated() {
     this.querySelector("h1")?.focus({ preventScroll: true });
+  }
+
+  /** What is newly said is brought into sight, as its cause may be a screen away. The focus stays. */
+  override updated() {
+    const told = {
+      ".notices": editing.notice + editing.unsaved,
+      ".fault": editing.problem,
+      ".wearing > .bad": workshopScreen.draft?.problem,
+    };
+    for (const [selector, now] of Object.entries(told))
+      if (now && now !== this.told[selector])
+        this.querySelector(selector)?.scrollIntoView({ block: "nearest" });
+    this.told = told;
   }
 
   override render() {
@@ -96,7 +111,7 @@ class WorkshopView extends Part {
     const file = change.openFile();
     const fault = this.fault(project);
     return html`
-      ${[editing.notice, editing.unsaved].filter(Boolean).map(warning)}
+      <div class="notices" role="status">${[editing.notice, editing.unsaved].filter(Boolean).map(warning)}</div>
       ${this.files(project)}
       ${this.question ? this.asking(this.question) : nothing}
       ${
@@ -125,6 +140,8 @@ class WorkshopView extends Part {
       </div>
       <button class="link" @click=${this.ask({ label: "File name", button: "Add", name: "", act: change.newFile })}>New file</button>
       ${filePicker("Add files", "", change.addFiles)}
+      ${filePicker("Add a folder", "", change.addFiles, "folder")}
+      ${open.base64 ? nothing : html`<button class="link" @click=${() => this.querySelector<CodeEditor>("code-editor")?.openSearch()}>Search</button>`}
       ${
         open.path === MAIN
           ? nothing
@@ -212,7 +229,7 @@ class WorkshopView extends Part {
       this.querySelector<CodeEditor>("code-editor")?.goTo(line as number);
     });
     const isPlaced = line && files.some(({ path }) => path === file);
-    return html`<p class="note bad" role="alert"><span class="traceback">${withCode(visible(clipped(message, 2000)))}</span>
+    return html`<p class="note bad fault" role="alert"><span class="traceback">${withCode(visible(clipped(message, 2000)))}</span>
       ${isPlaced ? html`<button class="link" @click=${go}>Go to line ${line} of ${file}</button>` : nothing}</p>`;
   }
 
