@@ -19,6 +19,13 @@ def test_data_shows_the_tables_under_the_given_choices(stores, capsys):
     assert (types.split()[1], [row.split() for row in rows]) == ("TEXT", [["7", "1.10", "5"]])
 
 
+def test_messages_name_the_options_and_rows_may_be_a_range(stores, capsys):
+    assert main(["data", stores, "--header-row", "0", "--leave-out", "2-3"]) == 0
+    assert "as chosen: 2 and 3. To keep any, set --leave-out." in capsys.readouterr().err
+    assert main(["data", stores, "--type", "absent=text"]) == 1
+    assert "Set --type only for" in capsys.readouterr().err
+
+
 def test_an_option_is_for_the_file_before_it_or_else_for_all(stores, puppet, capsys):
     words = ["--encoding", "cp1252", "--data", stores, "--header-row", "0", "--data", stores, "--json"]
     assert main(["run", json.dumps(puppet), "say:x", "--brain-command", "cat", *words]) == 0

@@ -7,6 +7,7 @@ import pytest
 from support.datasets import attach, sqlite_file, xlsx
 from wearer.errors import Refused, WrongCall
 from wearer.inputs.datasets import Source
+from wearer.inputs.datasets.choices import read_choices
 from wearer.inputs.datasets.load import load
 
 TOTALS = "k,v\na,5\n\nb,7\nTotal,12\n"
@@ -89,6 +90,10 @@ def test_a_guessed_encoding_names_the_choice():
     [
         (TOTALS, {"header": 1}, WrongCall, "“header_row”"),
         (TOTALS, {"header_row": True}, WrongCall, "row's number"),
+        (TOTALS, {"header_row": "abc"}, WrongCall, "“abc” is not a row's number"),
+        (TOTALS, {"leave_out": "2, x"}, WrongCall, "“x” is not a row"),
+        (TOTALS, {"leave_out": "9-8"}, WrongCall, "“9-8” is not a row"),
+        (TOTALS, {"leave_out": "1-999999999"}, WrongCall, "up to 100,000"),
         (TOTALS, {"decimal_mark": []}, WrongCall, "must be one of"),
         (TOTALS, {"leave_out": [0]}, WrongCall, "row numbers"),
         (TOTALS, {"types": {"v": "int"}}, WrongCall, "“number”"),
@@ -108,3 +113,9 @@ def test_a_guessed_encoding_names_the_choice():
 def test_a_wrong_choice_is_refused(data, reading, error, cause):
     with pytest.raises(error, match=cause):
         attach({"t.csv": data}, **reading)
+
+
+@pytest.mark.parametrize("typed", ["4,8-9", " 4; 8 \u2013 9 ", "4 8 to 9, 9"])
+def test_rows_are_read_as_a_person_types_them(typed):
+    assert read_choices({"header_row": " 2", "leave_out": typed}) == {"header_row": 2, "leave_out": [4, 8, 9]}
+    assert read_choices({"leave_out": ""}) == read_choices({"leave_out": "none"}) == {"leave_out": []}

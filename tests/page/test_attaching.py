@@ -38,13 +38,28 @@ def attach(page, name, text):
     page.locator(".data input[type=file]").first.set_input_files(file)
 
 
-def test_a_guess_is_overruled_in_the_preview_and_the_run_obeys(page, site, puppet):
+def test_a_guess_is_overruled_in_the_preview_and_the_run_obeys(page, site, puppet, look):
     open_card(page, site, puppet, "query:select sum(amount), min(day) from t")
     attach(page, "t.csv", "item,amount,day\na,100,01/02/2026\nb,200,03/04/2026\nTotal,300,\n")
     page.get_by_text("Correct how t.csv is read").click()
     expect(page.get_by_label("Rows to leave out")).to_have_value("4")
-    page.get_by_label("Rows to leave out").fill("")
-    page.get_by_label("Rows to leave out").press("Enter")
+
+    def enter(label, text):
+        page.get_by_label(label).fill(text)
+        page.get_by_label(label).press("Enter")
+
+    page.get_by_label("Type of amount").select_option("text")
+    for typed, said in ("abc", "“abc” is not a row's number. Set “Header row”"), ("99", "Set “Header row”"):
+        enter("Header row", typed)
+        expect(page.get_by_role("alert")).to_contain_text(said)
+    look("reading-refused")
+    enter("Header row", "0")
+    expect(page.locator(".data summary").first).to_contain_text("3 columns")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    enter("Header row", "1")
+    enter("Rows to leave out", "3-4")
+    expect(page.locator(".data summary").first).to_contain_text("1 row,")
+    enter("Rows to leave out", "")
     page.get_by_label("Date order").select_option("dmy")
     expect(page.get_by_role("cell", name="2026-04-03")).to_be_visible()
     wear_it(page)

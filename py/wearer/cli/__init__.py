@@ -31,7 +31,7 @@ from wearer.cli import (
     unmount,
     verify,
 )
-from wearer.cli.terminal import abandon, say, write_output
+from wearer.cli.terminal import abandon, say, with_options, write_output
 from wearer.errors import WearerError
 from wearer.native.net.proxies import local_exemptions
 
@@ -83,7 +83,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
         return status
     except WearerError as error:
-        say(f"wearer: {error.message}")
+        say(f"wearer: {with_options(error.message)}")
     except BrokenPipeError:
         abandon(sys.stdout)
     except OSError as error:

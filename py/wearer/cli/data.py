@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import wearer
-from wearer.cli.terminal import inert, say
+from wearer.cli.terminal import inert, say, with_options
 from wearer.core.shapes.hermits import FileReading, TableJson
 from wearer.inputs.datasets.reader import counted
 
@@ -28,7 +28,7 @@ def add_reading_arguments(parser: argparse.ArgumentParser) -> None:
         "date-order": {"choices": ("dmy", "mdy", "ymd")},
         "decimal-mark": {"choices": (".", ",")},
         "encoding": {"metavar": "NAME", "help": "such as cp1252"},
-        "leave-out": {"metavar": "N,N", "type": _rows, "help": "these rows, not the guessed totals; or none"},
+        "leave-out": {"metavar": "ROWS", "help": "as in 4,8-9, in place of the guessed totals; or none"},
         "sheet": {"metavar": "NAME", "help": "the options after it are for this sheet alone"},
     }
     for name, settings in options.items():
@@ -50,13 +50,6 @@ def _typed(text: str) -> dict[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError("write it as COLUMN=text, COLUMN=number or COLUMN=date")
     return {column: kind}
-
-
-def _rows(text: str) -> list[int]:
-    try:
-        return [] if text == "none" else [int(row) for row in text.split(",")]
-    except ValueError:
-        raise argparse.ArgumentTypeError("write row numbers, as in 4,9, or the word none") from None
 
 
 def readings(options: argparse.Namespace, files: Sequence[Path]) -> list[FileReading | None] | None:
@@ -87,7 +80,7 @@ def perform(options: argparse.Namespace) -> int:
         return 0
     print(inert("\n\n".join(map(_described, preview["tables"]))))
     for warning in preview["warnings"]:
-        say(f"wearer: {warning}")
+        say(f"wearer: {with_options(warning)}")
     return 0
 
 

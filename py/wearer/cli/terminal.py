@@ -12,12 +12,18 @@ from typing import TextIO
 from wearer.core.shapes.events import WearEvent
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CHOICE = re.compile("`(header_row|leave_out|date_order|decimal_mark|encoding|types)`")
 _FIRST_START = "wearer: Starting this hermit, which is slow only the first time."
 _SLOW_SECONDS = 1.5
 
 
 def inert(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def with_options(message: str) -> str:
+    """Our messages name a choice of how to read data as a program does, and here it is an option."""
+    return _CHOICE.sub(lambda choice: "--" + choice[1].replace("_", "-").removesuffix("s"), message)
 
 
 def say(text: str) -> None:

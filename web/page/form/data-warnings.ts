@@ -2,8 +2,8 @@
 
 import { html } from "lit";
 import type { Preview } from "../../wearer";
+import { CHOICE_LABELS } from "../ui/choice-labels";
 import { clipped, visible } from "../ui/format";
-import { CHOICE_LABELS } from "./reading-form";
 
 type Finding = Preview["findings"][number];
 

@@ -3,6 +3,7 @@
 import { html, nothing } from "lit";
 import type { FileReading, Table, TableReading } from "../../wearer";
 import { changed } from "../ui/changes";
+import { CHOICE_LABELS } from "../ui/choice-labels";
 import { clipped } from "../ui/format";
 import { edit } from "../ui/part";
 import type { Settings } from "./settings";
@@ -11,13 +12,6 @@ const MOST_SHOWN = 60;
 const ORDERS = { dmy: "Day, month, year", mdy: "Month, day, year", ymd: "Year, month, day" };
 const MARKS = { ".": "Point: 1,234.5", ",": "Comma: 1.234,5" };
 const TYPES = { text: "Text", number: "Number", date: "Date" };
-export const CHOICE_LABELS = {
-  header_row: "Header row",
-  leave_out: "Rows to leave out",
-  date_order: "Date order",
-  decimal_mark: "Decimal mark",
-  encoding: "Encoding",
-};
 
 const typed = (label: string, value: string, apply: (text: string) => unknown) =>
   html`<label>${label} <input type="text" spellcheck="false" .value=${value} @change=${edit((input) => apply(input.value.trim()))}></label>`;
@@ -43,14 +37,15 @@ function tableForm(
     <K extends keyof TableReading>(name: K) =>
     (value: TableReading[K]) =>
       apply({ ...given, [name]: value });
-  const rows = (text: string) =>
-    text
-      .split(/[\s,;]+/)
-      .filter(Boolean)
-      .map(Number);
+  // Python reads these as they were typed, and says what is wrong with them.
+  const rows = (name: "header_row" | "leave_out") => [given[name] ?? used[name] ?? ""].flat().join(", ");
+  // Another header gives the columns other names.
+  const setHeader = (text: string) =>
+    text === rows("header_row") ||
+    apply({ ...given, types: undefined, header_row: (text || undefined) as never });
   return html`<div class="pair">
-      ${typed(`${CHOICE_LABELS.header_row} (0 for none)`, String(used.header_row ?? ""), (text) => set("header_row")(text ? Number(text) : undefined))}
-      ${typed(CHOICE_LABELS.leave_out, used.leave_out?.join(", ") ?? "", (text) => set("leave_out")(rows(text)))}
+      ${typed(`${CHOICE_LABELS.header_row} (0 for none)`, rows("header_row"), setHeader)}
+      ${typed(CHOICE_LABELS.leave_out, rows("leave_out"), (text) => set("leave_out")(text as never))}
       ${picked(CHOICE_LABELS.date_order, ORDERS, given.date_order, used.date_order && ORDERS[used.date_order], set("date_order"))}
       ${picked(CHOICE_LABELS.decimal_mark, MARKS, given.decimal_mark, used.decimal_mark && MARKS[used.decimal_mark], set("decimal_mark"))}
       ${columns

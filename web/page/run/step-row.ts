@@ -5,6 +5,7 @@ import { keepButton } from "../notes/notes-door";
 import { bytes, clockTime, count, duration, visible } from "../ui/format";
 import { loadReplyForm } from "../ui/on-first-use";
 import { rawText } from "../ui/output-view";
+import { withCode } from "../ui/part";
 import { rewind } from "./actions";
 import { edits, hasUnsentEdit, mayBeJson, toggleEdit } from "./replies";
 import type { Run } from "./run";
@@ -57,7 +58,7 @@ function warningOf({ n, notes: { warning } }: Step, { steps }: Run, isOpen: bool
   const first = steps.find(({ notes }) => notes.warning === warning)?.n ?? n;
   const text =
     first < n && !isOpen ? `The same warning as at step ${first}.` : warning.replace(/(?<![.!?…])$/, ".");
-  return html`<p class="remark ${isOpen ? "" : "folded"}">${visible(text)}</p>`;
+  return html`<p class="remark ${isOpen ? "" : "folded"}">${withCode(visible(text))}</p>`;
 }
 
 /** Not a Part: a step never changes, and a run can have thousands. */

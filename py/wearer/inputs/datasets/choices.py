@@ -1,6 +1,7 @@
 """The wearer's choices of how a file is read, which overrule the loader's guesses."""
 
 import codecs
+import re
 from collections.abc import Collection
 from typing import Any, cast
 
@@ -10,6 +11,7 @@ from wearer.errors import Code, Refused, WrongCall, quoted
 
 _ONE_OF = {"decimal_mark": (".", ","), "date_order": ("dmy", "mdy", "ymd")}
 _TYPES = ("text", "number", "date")
+_MOST_LEFT_OUT = 100_000
 # Python's codecs also include transformations, such as base64 and punycode, that no file is saved in.
 _CHARACTER_SETS = (
     *("ascii", "utf-8", "utf-16", "utf-32", "cp", "iso8859", "iso2022", "mac-", "koi8", "tis-"),
@@ -48,6 +50,9 @@ def _checked(given: object, known: Collection[str], what: str) -> dict[str, Any]
     if unknown := [key for key in given if key not in known]:
         raise WrongCall(f"{what} cannot have {listed(unknown)}. The choices are {listed(known)}.")
     choices = {key: value for key, value in given.items() if value is not None}
+    for key, read in ("header_row", _typed_row), ("leave_out", _typed_rows):
+        if isinstance(choices.get(key), str):
+            choices[key] = read(choices[key])
     for key, allowed in _ONE_OF.items():
         if choices.get(key, allowed[0]) not in allowed:
             raise WrongCall(f"`{key}` must be one of {listed(allowed)}, not {quoted(choices[key])}.")
@@ -60,6 +65,35 @@ def _checked(given: object, known: Collection[str], what: str) -> dict[str, Any]
     if not _is_by_name(types) or any(kind not in _TYPES for kind in types.values()):
         raise WrongCall(f"`types` must give one of {listed(_TYPES)} for each column that it names.")
     return choices
+
+
+def _typed_row(typed: str) -> int:
+    if not re.fullmatch(r"\d{1,9}", typed.strip()):
+        raise WrongCall(
+            f"{quoted(typed, 40)} is not a row's number. Set `header_row` to one, or to 0 for none."
+        )
+    return int(typed)
+
+
+def _typed_rows(typed: str) -> list[int]:
+    """As a person writes them: 4, 8-9."""
+    words = " ".join(typed.lower().split())
+    if words == "none":
+        return []
+    rows: dict[int, None] = {}
+    for piece in re.findall("[^ ,;]+", re.sub(" ?(?:[-\u2013\u2014:]|to) ?", "-", words)):
+        span = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", piece)
+        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
+        if not 1 <= first <= last:
+            raise WrongCall(
+                f"{quoted(piece, 40)} is not a row or a range of rows. Write `leave_out` as in 4, 8-9."
+            )
+        if len(rows) + last - first >= _MOST_LEFT_OUT:
+            raise WrongCall(
+                f"`leave_out` takes up to {_MOST_LEFT_OUT:,} rows. Remove more in the file itself."
+            )
+        rows |= dict.fromkeys(range(first, last + 1))
+    return list(rows)
 
 
 def _is_row(value: object, first: int) -> bool:

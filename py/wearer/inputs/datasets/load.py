@@ -190,6 +190,6 @@ def _check_fit(choices: FileReading, tables: list[TableJson]) -> None:
     for chosen, among in [(choices, tables), *((sheets[name], parts[name]) for name in sheets)]:
         columns = {column["name"]: None for table in among for column in table["columns"]}
         if unknown := [name for name in chosen.get("types", {}) if name not in columns]:
-            raise Unreadable(f"It has no column {listed(unknown)}. In `types`, use {listed(columns)}.")
+            raise Unreadable(f"It has no column {listed(unknown)}. Set `types` only for {listed(columns)}.")
         if chosen.get("header_row") and not any("header_row" in table["reading"] for table in among):
             raise Unreadable("Its records name their own columns. Remove `header_row`.")
