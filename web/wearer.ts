@@ -43,7 +43,7 @@ export { explainStep, replyForm, writeReply } from "./api/steps";
 export { onStored } from "./api/storage/changes";
 export { storageTrouble } from "./api/storage/database";
 export { deleteRun, runMatcher, runs } from "./api/storage/history";
-export { mounts } from "./api/storage/mounts";
+export { mountedShell, mounts } from "./api/storage/mounts";
 export { REMEMBER_DAYS, rememberedGrants, revokeGrant } from "./api/storage/remembered";
 export { type EntryVerdict, verifyEntry } from "./api/track-record";
 export type * from "./api/types";

@@ -53,6 +53,20 @@ def test_runs_are_listed_shown_exported_and_deleted(cli):
     assert len(wearer.history()) == 1
 
 
+def test_many_runs_are_deleted_by_id_by_words_by_date_or_all(cli):
+    runs = [json.loads(cli("run", "guest", f"say:{word}", "--json"))["run"] for word in "abccd"]
+    cli("runs", "delete", *runs[:2])
+    assert [row["id"] for row in json.loads(cli("runs", "--matching", "SAY:C", "--json"))] == runs[3:1:-1]
+    cli("runs", "delete", "--matching", "say:c", "--before", "9999-01-01")
+    cli("runs", "delete", "--before", "2020-01-01")
+    cli("runs", "delete", runs[4], "--all", status=1)
+    with pytest.raises(SystemExit):
+        cli("runs", "delete", "--matching", " ")
+    assert [run.id for run in wearer.history()] == runs[4:]
+    cli("runs", "delete", "--all")
+    assert wearer.history() == []
+
+
 @pytest.mark.parametrize(
     ("words", "code"),
     [(["guest", "--hash", "0" * 64], "hash_mismatch"), ([], "no_card"), (["guest", "--url="], "bad_brain")],

@@ -15,6 +15,7 @@ import wearer
 from support.hermits import ROOT, guest
 from support.proofs import rechained
 from wearer.core.notes.flags import reviewed
+from wearer.core.notes.passages import as_written
 from wearer.core.runs.evidence import to_bundle
 from wearer.core.runs.settings import Attached
 from wearer.native.store.history import Store
@@ -76,6 +77,8 @@ def test_a_profile_informs_a_second_run_whose_bundle_verifies_elsewhere(cli, mod
         said = subprocess.run(command, capture_output=True, text=True, check=True).stdout
         assert "verified too" in said and "Not checked" not in said
         assert "Not checked" in cli("verify", "alone.run.json").out
+        cli("run", "--resume", "whole.run.json", "--record", "again.run.json")
+        assert "verified too" in cli("verify", "again.run.json").out
         for mend in (len, rechained):
             bundle = json.loads(Path("whole.run.json").read_text())
             bundle["evidence"][0]["steps"][0]["reply"] += " "
@@ -83,6 +86,7 @@ def test_a_profile_informs_a_second_run_whose_bundle_verifies_elsewhere(cli, mod
             Path("altered.run.json").write_text(json.dumps(bundle))
             assert cli("verify", "altered.run.json", status=1).out.startswith("Not verified")
 
+    assert "with “orders.csv”" in cli("runs").out.splitlines()[-1]
     derived = cli("notes", "keep", second).out.strip()
     assert "Flagged" not in cli("notes").out
     original = data.read_bytes()
@@ -135,6 +139,35 @@ def test_the_passage_must_be_in_the_run_and_is_kept_as_the_run_wrote_it(answerin
     assert refusal(wearer.delete_note, "\udc80").startswith("no_note")
     assert refusal(wearer.keep_note, run, step="1").startswith("wrong_call")
     assert wearer.keep_note(answering('{"text": "a\\nb"}').run, step=1)["text"] == "a\nb"
+
+
+MARKED = (
+    "## 1. Tides\n\n**High** tide is at `six`, see [the *table*](https://x.test/a_(b)).\n\n"
+    "It was so in\n> 2019 and 2020. R&amp;D agrees.\n\n---\n\n"
+    "1. First\n2. ~~Second~~\n   - 2 \\* 3\n\n| a | b |\n|---|--:|\n| 1 | -2 |\n\n"
+    "```py\n# sum\nx_y = 1\n```\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("selected", "kept"),
+    [
+        ("High tide is at six", "**High** tide is at `six`"),
+        ("igh tide", "igh** tide"),
+        ("1. Tides\n\nHigh", "## 1. Tides\n\n**High**"),
+        ("see the table.\n\nIt was", "see [the *table*](https://x.test/a_(b)).\n\nIt was"),
+        ("2020. R&D agrees.\nFirst", "2020. R&amp;D agrees.\n\n---\n\n1. First"),
+        ("First\nSecond\n2 * 3", "1. First\n2. ~~Second~~\n   - 2 \\* 3"),
+        ("    1. First\n    2. Second", "1. First\n2. ~~Second~~"),
+        ("a\tb\n1\t-2", "| a | b |\n|---|--:|\n| 1 | -2"),
+        ("-2\n\n# sum\nx_y = 1", "-2 |\n\n```py\n# sum\nx_y = 1"),
+        ("a\tb\n1\t2", ""),
+        ("High tide is at seven", ""),
+        ("***  __", ""),
+    ],
+)
+def test_a_passage_as_the_page_draws_it_is_kept_as_the_run_wrote_it(selected, kept):
+    assert as_written(selected, [MARKED]) == kept
 
 
 def test_only_a_run_that_has_ended_and_verifies_is_cited(answering, home):
@@ -229,6 +262,23 @@ def test_deleting_a_run_names_the_notes_that_rest_on_it_through_follow_ups(answe
     assert wearer.delete_run(answering("no note").run) == []
     assert [note["text"] for note in wearer.delete_run(first)] == ["third", "first"]
     assert flags() == {"apart": [], "third": [("run_deleted", True)], "first": [("run_deleted", False)]}
+
+
+def test_deleting_several_runs_names_each_note_once_and_an_unknown_one_deletes_nothing(answering):
+    first = answering("first").run
+    second = answering("second", notes=[wearer.keep_note(first)]).run
+    wearer.keep_note(second)
+    assert refusal(wearer.delete_run, [first, "absent"]).startswith("no_run")
+    assert [note["text"] for note in wearer.delete_run([first, second, first])] == ["second", "first"]
+    assert wearer.history() == []
+
+
+def test_the_list_of_runs_marks_an_edit_and_what_rests_on_it(answering, cli):
+    first = answering('{"edited": true, "by": "the wearer\'s edit"}')
+    edited = wearer.wear(resume=first.run, rewind={"step": 1, "reply": "edited"}, brain=str)
+    answering("third", notes=[wearer.keep_note(edited.run)])
+    assert [run.edited for run in wearer.history()] == [True, True, False]
+    assert cli("runs").out.count("rests on a person's edit") == 2
 
 
 def test_the_likeliest_notes_are_offered_first(noting, home):

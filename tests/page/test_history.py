@@ -53,7 +53,9 @@ def test_follow_ups_are_one_thread(page, site, model, look):
     threads = page.locator(".thread")
     expect(threads).to_have_count(2)
     expect(threads.last.locator(".task")).to_have_text(tasks)
+    page.get_by_role("button", name="Select runs").click()
     look("threads")
+    page.get_by_role("button", name="Cancel").click()
     page.get_by_role("searchbox").fill("tagus")
     expect(threads).to_have_count(1)
     expect(threads.locator(".task")).to_have_text(tasks)
@@ -110,6 +112,17 @@ def test_a_long_history_is_listed_whole_and_typing_reads_none_of_it_again(api, s
     api.evaluate("IDBObjectStore.prototype.getAll = () => new Promise(() => {}); 0")
     api.get_by_role("searchbox").fill("#299 COPY")
     expect(api.locator(".task")).to_have_text(["Copy #299"])
+
+    api.reload()
+    api.get_by_role("button", name="Select runs").click()
+    api.get_by_role("checkbox", name="Copy #").first.check()
+    api.get_by_role("searchbox").fill("#2")
+    api.get_by_role("checkbox", name="All 111 runs found").check()
+    api.get_by_role("checkbox", name="Copy #2", exact=True).uncheck()
+    api.get_by_role("button", name="Delete 110 runs").dblclick()
+    api.get_by_role("button", name="Really delete 110 runs").click()
+    expect(api.locator(".task")).to_have_text(["Copy #2"])
+    assert len(open_api(api, site).evaluate("wearer.runs()")) == 190
 
 
 def test_a_record_holds_its_task_once_and_an_older_one_is_read_once(api, site):

@@ -107,6 +107,8 @@ def test_a_note_informs_a_second_run_whose_bundle_verifies_until_the_file_change
     ]:
         drop_on(page.locator("main"), {"sent.run.json": sent})
         expect(page.locator(".verdict")).to_contain_text(verdict)
+        if sent is whole:
+            assert json.loads(export(page).read_text()) == json.loads(whole)
 
     find(page, "data-profiler", "How many rows?")
     expect(offer).to_be_visible()
@@ -133,6 +135,7 @@ def test_a_note_informs_a_second_run_whose_bundle_verifies_until_the_file_change
     expect(page.locator(".asked")).to_contain_text("Describe the orders")
 
     page.get_by_role("link", name="History").click()
+    expect(page.locator(".turn").last).to_contain_text("With orders.csv")
     page.locator(".turn").last.get_by_role("button", name="Delete").click()
     expect(page.get_by_role("alert")).to_contain_text(PASSAGE)
     look("note-resting")
@@ -200,6 +203,8 @@ def test_the_api_keeps_flags_and_refuses_notes_and_a_frame_gets_none(api, site):
     })""",
         found["run"],
     )
+    api.goto(f"{site}/#history")
+    expect(api.locator(".turn", has_text="Rests on a person's edit")).to_have_count(1)
     api.goto(f"{site}/#notes")
     newest = api.locator("notes-view li").first
     expect(newest).to_contain_text("no longer verifies")
@@ -215,6 +220,31 @@ def test_the_api_keeps_flags_and_refuses_notes_and_a_frame_gets_none(api, site):
     expect(api.get_by_role("dialog")).to_contain_text("From step 1 of hello")
     kept = api.evaluate("import('./wearer.js').then(({listNotes}) => listNotes())")
     assert kept[0]["replaces"] == [note["id"] for note in kept if note["text"] == "High"]
+
+
+def test_a_selection_of_drawn_markdown_is_kept_and_lists_show_no_markup(page, site, model, look):
+    answer = (
+        "## Tides\n\n**High** tide is at [six](https://tides.test/).\n\nLow tide is ~~not~~ at *noon*.\n\n"
+        "1. Go early\n2. Take `boots`\n\n| Day | Height |\n|---|---|\n| Monday | 4.2 m"
+    )
+    model.script(f"{answer} |")
+    open_card(page, site, "hello", "When is the tide?")
+    wear_it(page)
+    expect(status(page)).to_have_text("Done")
+    expect(page.locator("output-view table")).to_be_visible()
+    page.locator("output-view").select_text()
+    press(page, "Keep as a note")
+    press(page, "Verify and keep")
+    words = "Tides · High tide is at six. Low tide is ~~not~~ at noon. 1. Go early 2. Take boots Day · Height"
+    expect(page.get_by_role("dialog")).to_contain_text(f"The note is kept {words}")
+    [note] = page.evaluate("import('./wearer.js').then(({listNotes}) => listNotes())")
+    assert note["text"] == answer
+    press(page, "Close")
+    page.get_by_role("link", name="History").click()
+    expect(page.locator(".turn .gist")).to_contain_text(words)
+    page.get_by_role("link", name="Notes").click()
+    expect(page.locator("notes-view strong")).to_have_text("High")
+    look("notes-markdown")
 
 
 def test_correcting_how_a_file_is_read_flags_its_note_even_after_a_reload(page, site, model):

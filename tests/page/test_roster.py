@@ -178,7 +178,12 @@ def test_a_failed_mount_is_told_only_of_its_hermit_and_every_tab_follows_the_ros
 
     other.evaluate("import('./wearer.js').then(({mount}) => mount('hello'))")
     expect(page.get_by_role("link", name="Mounted")).to_be_visible()
-    other.get_by_role("button", name="Unmount").click()
+    other.get_by_role("button", name="Unmount").dblclick()
+    with other.expect_download() as download:
+        other.get_by_role("button", name="its shell").click()
+    assert download.value.path().read_bytes().startswith(b"\0asm")
+    expect(page.get_by_role("link", name="Mounted")).to_be_visible()
+    other.get_by_role("button", name="Really unmount").click()
     expect(page.get_by_role("button", name="Mount")).to_be_visible()
     page.reload()
     page.get_by_role("button", name="Mount").click()

@@ -114,6 +114,7 @@ def test_a_python_hermit_through_the_api_and_then_its_inputs_as_labelled_values(
 
     page.goto(f"{site}/#history")
     expect(page.locator("history-view .task")).to_contain_text("cv: cv.txt, advert: ")
+    expect(page.locator("history-view .turn")).to_contain_text("Saved gaps.txt")
     page.get_by_role("button", name="Open", exact=True).click()
     check_inputs()
     look("inputs")

@@ -1533,8 +1533,8 @@ export interface NotesInput {
   today: string;
   /** Gives the notes to offer with it, best first. */
   task?: string;
-  /** A fingerprint. Gives the notes that deleting its run would flag. */
-  resting_on?: string;
+  /** Fingerprints. Gives the notes that deleting their runs would flag. */
+  resting_on?: string[];
 }
 
 export interface TaskInput {

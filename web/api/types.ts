@@ -166,6 +166,8 @@ export interface RunSummary
   warnings?: string[];
   /** The beginning of its output. */
   gist: string;
+  /** Those of the files that it saved, if any. */
+  fileNames?: string[];
   updated: number;
   follows?: string;
   /** The whole card, of which a proof holds only part. */

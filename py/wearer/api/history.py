@@ -1,5 +1,6 @@
 """The history: the runs kept under WEARER_HOME."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from wearer.api.results import Result, RunSummary, as_error
@@ -30,6 +31,8 @@ def history(words: str = "") -> list[RunSummary]:
             steps=row.steps,
             started_ms=row.started_ms,
             updated_ms=row.updated_ms,
+            data_files=tuple(row.data_files),
+            edited=bool(row.edited),
         )
         for row in rows
         if all(word in f"{row.card} {row.task}".casefold() for word in words.casefold().split())
@@ -55,13 +58,14 @@ def export_run(run: str, *, evidence: bool = False) -> Bundle:
         return exportable(read_proof(bundled(proof, store) if evidence else proof)[1])
 
 
-def delete_run(run: str) -> list[Note]:
-    """Returns the notes that rested on it, which stay and are flagged. Raises WearerError for an unknown id.
+def delete_run(run: str | Iterable[str]) -> list[Note]:
+    """Deletes a run, or several. Returns the notes that rested on them, which stay and are flagged.
 
-    Its shell goes too, unless a mount or another run has it.
+    A shell goes too, unless a mount or another run has it. Raises WearerError for an unknown id, and then
+    deletes none.
     """
     with Store() as store:
         before = notebook(store)
-        store.delete(run)
+        store.delete([run] if isinstance(run, str) else list(run))
         gone = [each["fingerprint"] for each in before["runs"] if not store.ending_with(each["fingerprint"])]
-        return [note for fingerprint in gone for note in resting_on(fingerprint, before)]
+        return resting_on(gone, before)

@@ -142,3 +142,5 @@ class RunSummary:
     steps: int
     started_ms: int
     updated_ms: int
+    data_files: tuple[str, ...] = ()  # their paths
+    edited: bool = False  # whether a person's edit lies behind it

@@ -1,6 +1,7 @@
 """Verify a hermit and run it."""
 
 import argparse
+import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -19,10 +20,11 @@ from wearer.cli.models import add_model_arguments, chosen_brain, no_model
 from wearer.cli.names import add_card_arguments, named_hermit
 from wearer.cli.questions import ask_on_stdin, its_words
 from wearer.cli.saved_files import add_out_dir_argument, deliver
-from wearer.cli.terminal import StartReport, say, stoppable, write_output
+from wearer.cli.terminal import StartReport, say, stoppable, with_options, write_output
 from wearer.cli.text import FILE_HELP, document_file
 from wearer.cli.turns import show_turn
 from wearer.core.runs.export import exportable
+from wearer.core.runs.journal import with_evidence
 from wearer.core.runs.proof import read_proof
 from wearer.core.runs.reuse import reused
 from wearer.core.shapes.events import WearEvent
@@ -31,7 +33,7 @@ from wearer.core.shapes.records import NOT_GRANTED, Proof, Step
 from wearer.core.text import listed
 from wearer.errors import Code, Refused, WearerError, WrongCall, quoted
 from wearer.models.endpoint import NoBrain
-from wearer.native.store.proof_files import require_writable, save_proof
+from wearer.native.store.proof_files import proof_in, require_writable, save_proof
 
 if TYPE_CHECKING:
     from wearer.api import Result
@@ -101,7 +103,7 @@ def perform(options: argparse.Namespace) -> int:
         if options.replies_from and result.proof:
             _say_what_was_reused(result.proof["steps"])
         if result.error:
-            say(f"wearer: {result.status}: {result.error.message}")
+            say(f"wearer: {result.status}: {with_options(result.error.message)}")
         if _failed_with_no_task(result):
             say('wearer: It was given no task. If it needs one: wearer run CARD "THE TASK"')
         if result.run and result.held:
@@ -115,7 +117,7 @@ def perform(options: argparse.Namespace) -> int:
             say(f"wearer: This run is kept. To see its output: wearer runs show {result.run}")
         try:
             if options.record and result.proof:
-                record(options.record, result.proof, result.status == "done")
+                record(options.record, _as_resumed(result.proof, options), result.status == "done")
         finally:
             printed &= deliver(result, options)
     return 0 if result.status == "done" and printed else 1
@@ -123,7 +125,7 @@ def perform(options: argparse.Namespace) -> int:
 
 def say_warnings(result: "Result") -> None:
     for warning in result.warnings:
-        say(f"wearer: warning: {warning}")
+        say(f"wearer: warning: {with_options(warning)}")
 
 
 def _say_what_was_reused(steps: list[Step]) -> None:
@@ -201,7 +203,7 @@ def conclude_turn(turn: "Turn", options: argparse.Namespace) -> int:
     say_warnings(turn)
     try:
         if options.record and turn.proof:
-            record(options.record, turn.proof, turn.status == "done")
+            record(options.record, _as_resumed(turn.proof, options), turn.status == "done")
     finally:
         printed = (options.json or show_turn(turn)) & deliver(turn, options)
     return 0 if turn.ok and printed else 1
@@ -222,6 +224,14 @@ def reporter(options: argparse.Namespace) -> Callable[[WearEvent], None]:
             _report(event["step"], options.verbose)
 
     return report
+
+
+def _as_resumed(proof: Proof, options: argparse.Namespace) -> Proof:
+    """With the evidence of the file that it was resumed from, as the history may hold none of that."""
+    resumed = getattr(options, "resume", None) or ""
+    if "given" not in proof["start"] or not os.path.isfile(resumed):  # noqa: PTH113 (never raises)
+        return proof
+    return with_evidence(proof, read_proof(proof_in(Path(resumed)))[1].bundle().get("evidence", []))
 
 
 def record(path: Path, proof: Proof, succeeded: bool) -> None:

@@ -22,7 +22,7 @@ export const notesText = async (notes: NoteName[], options: ReviewOptions = {}) 
 
 export const deleteNote = async (note: NoteName) => (await notebook()).erase(note);
 
-export const notesRestingOn = async (run: string) =>
-  (await countNotes()) ? (await notebook()).restingOn(run) : [];
+export const notesRestingOn = async (runs: string | string[]) =>
+  (await countNotes()) ? (await notebook()).restingOn(new Set([runs].flat())) : [];
 
 export const withEvidence = async (proof: Bundle) => (await notebook()).bundled(proof);

@@ -84,11 +84,12 @@ export async function goingWith({ notes = [], grants, reading, signal }: WearOpt
   return current(notes, { files });
 }
 
-export async function restingOn(id: string) {
+/** A run that is stored twice is gone only with its last copy. */
+export async function restingOn(ids: Set<string>) {
   const ended = await endedRuns();
-  const fingerprint = ended.find((run) => run.id === id)?.fingerprint;
-  const isOnlyCopy = ended.filter((run) => run.fingerprint === fingerprint).length === 1;
-  return isOnlyCopy ? review({ resting_on: fingerprint }) : [];
+  const staying = new Set(ended.filter(({ id }) => !ids.has(id)).map(({ fingerprint }) => fingerprint));
+  const gone = ended.map(({ fingerprint }) => fingerprint).filter((each) => !staying.has(each));
+  return gone.length ? review({ resting_on: gone }) : [];
 }
 
 export async function bundled({ evidence: held = [], ...proof }: Bundle): Promise<Bundle> {

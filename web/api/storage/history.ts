@@ -3,7 +3,7 @@
 import type { PrivateNotes, Proof, RunSummary, Step } from "../types";
 import { database, RUN_STORES, type RunRecord, stepsOf } from "./database";
 import { storeLeftovers } from "./leftovers";
-import { eraseRun } from "./run-store";
+import { eraseRuns } from "./run-store";
 import { partsAt } from "./spans";
 import { storeLogged } from "./step-logs";
 
@@ -86,4 +86,4 @@ export async function storedWith({ start, steps }: Proof) {
   return { private: summary.terms.private ?? false, warnings: summary.terms.warnings ?? [], notes };
 }
 
-export const deleteRun = async (id: string) => eraseRun(await upToDate(), id);
+export const deleteRun = async (ids: string | string[]) => eraseRuns(await upToDate(), [ids].flat());

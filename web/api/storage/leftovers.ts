@@ -1,7 +1,7 @@
 /** A closing page of version 1 left its last write in localStorage. This stores any that are still there. */
 
 import type { Database } from "./database";
-import { eraseRun, type RunUpdate, saveRun } from "./run-store";
+import { eraseRuns, type RunUpdate, saveRun } from "./run-store";
 
 const PREFIX = "hermit-wearer:unsaved:";
 
@@ -12,7 +12,7 @@ async function store(opened: Database, left: RunUpdate & { continues?: string })
   const replaced = (await opened.getAllKeysFromIndex("runs", "head", left.continues)).find(
     (id) => id !== summary.id,
   );
-  if (replaced) await eraseRun(opened, replaced);
+  if (replaced) await eraseRuns(opened, [replaced]);
 }
 
 export async function storeLeftovers(opened: Database) {

@@ -6,6 +6,12 @@ import { type Database, RUN_STORES, type RunOutput, type RunRecord, stepsOf } fr
 
 const GIST = 2000;
 
+/** What a list of runs shows of an output. */
+const glimpseOf = ({ stdout, files = [] }: RunOutput) => ({
+  gist: stdout.slice(0, GIST),
+  ...(files.length > 0 && { fileNames: files.map(({ name }) => name) }),
+});
+
 export interface RunUpdate {
   summary: Omit<RunRecord, "gist">;
   /** The run's last steps, or all of them. */
@@ -43,7 +49,7 @@ export async function saveRun(opened: Database, update: RunUpdate): Promise<bool
     const printed = earlier && !output?.end && size(earlier) > size(output) ? earlier : output;
     await Promise.all([
       ...added.map((step) => stored.put({ ...step, ...beside.get(step.n) }, [id, step.n])),
-      runs.put({ ...record, ...summary, gist: printed?.stdout.slice(0, GIST) ?? record?.gist ?? "" }),
+      runs.put({ ...record, ...summary, gist: record?.gist ?? "", ...(printed && glimpseOf(printed)) }),
       printed && outputs.put(printed, id),
     ]);
     return true;
@@ -64,17 +70,21 @@ export async function saveReading(
 
 const size = (output?: RunOutput) => (output ? output.stdout.length + output.stderr.length : 0);
 
-export async function eraseRun(opened: Database, id: string) {
+export async function eraseRuns(opened: Database, ids: string[]) {
   const change = opened.transaction([...RUN_STORES, "run-shells" as const], "readwrite");
   const runs = change.objectStore("runs");
-  const shell = (await runs.get(id))?.start.card.content_hash;
-  await Promise.all([
-    runs.delete(id),
-    change.objectStore("steps").delete(stepsOf(id)),
-    change.objectStore("outputs").delete(id),
-  ]);
-  if (shell && !(await runs.index("shell").count(shell)))
-    await change.objectStore("run-shells").delete(shell);
+  const shells = new Set<string | undefined>();
+  for (const id of ids) {
+    shells.add((await runs.get(id))?.start.card.content_hash);
+    await Promise.all([
+      runs.delete(id),
+      change.objectStore("steps").delete(stepsOf(id)),
+      change.objectStore("outputs").delete(id),
+    ]);
+  }
+  for (const shell of shells)
+    if (shell && !(await runs.index("shell").count(shell)))
+      await change.objectStore("run-shells").delete(shell);
   await change.done;
-  announce("run", id);
+  for (const id of ids) announce("run", id);
 }

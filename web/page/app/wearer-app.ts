@@ -1,6 +1,5 @@
 import "../form/consent-sheet";
 import "../home/find-box";
-import "../history/history-view";
 import "../roster/roster-view";
 import "../run/run-view";
 import "../share/share-buttons";
@@ -16,13 +15,19 @@ import { type Run, underWay } from "../run/run";
 import { takeDrops } from "../ui/drop-zone";
 import { clipped } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
-import { loadTrackRecord } from "../ui/on-first-use";
+import { loadTrackRecord, onFirstUse } from "../ui/on-first-use";
 import { failure, follow, Part } from "../ui/part";
 import { dropInWorkshop, workshopButton, workshopDoor } from "../workshop/workshop-door";
 import { openFiles } from "./drop";
 import { showLastWorn } from "./navigation";
 import { type Screen, show, shown, shownDraft, shownRun, workshopScreen } from "./screen";
 import { findScreen, hermitScreen } from "./screens";
+
+const historyDoor = onFirstUse(
+  "history",
+  () => import("../history/history-view"),
+  html`<history-view></history-view>`,
+);
 
 const actions = (draft: OpenDraft) =>
   html`<div class="row">${mountButton(draft)}${workshopButton(draft)}<share-buttons class="row" .draft=${draft}></share-buttons></div>`;
@@ -54,9 +59,7 @@ function screenView(screen: Screen) {
   if (screen.view === "workshop") return workshopDoor();
   if (screen.view === "notes") return notesDoor();
   if (screen.view !== "run")
-    return screen.view === "history"
-      ? html`<history-view></history-view>`
-      : html`<roster-view></roster-view>`;
+    return screen.view === "history" ? historyDoor() : html`<roster-view></roster-view>`;
   const { run } = screen;
   return html`<div class="bench">${keyed(run, html`<run-view .run=${run}></run-view>`)}${hermitView(run.draft, run)}</div>`;
 }

@@ -1,6 +1,6 @@
 /** The stored runs as History lists them, with those that are going on now. */
 
-import { deleteRun, openRun, type RunSummary, runMatcher, runs } from "../../wearer";
+import { BY_EDIT, deleteRun, openRun, type RunSummary, runMatcher, runs } from "../../wearer";
 import { stopped } from "../run/actions";
 import { underWay } from "../run/run";
 import { lockedNow } from "../run/run-lock";
@@ -35,22 +35,34 @@ export function matchingThreads({ threads }: Listing, words: string) {
 }
 
 const opened = new Set<string>();
+const withEditedStep = new Set<string>();
 let reading: Promise<unknown> = Promise.resolve();
 
-/** Opening a run stores what its record lacks. One is read at a time, as each may be large. */
-export function complete({ id, updated, warnings }: RunSummary) {
+/**
+ * Opening a run stores what its record lacks, and shows whether a rewind edited a step. One is read at a time, as each
+ * may be large.
+ */
+export function complete({ id, updated, warnings, start }: RunSummary) {
   const key = `${id} ${updated}`;
-  if (warnings || opened.has(key)) return;
+  if ((warnings && !start.origin) || opened.has(key)) return;
   opened.add(key);
-  reading = reading.then(() => openRun(id)).catch(() => {});
+  async function read() {
+    if (!(await openRun(id))?.proof.steps.some(({ by }) => by === BY_EDIT)) return;
+    withEditedStep.add(id);
+    changed();
+  }
+  reading = reading.then(read).catch(() => {});
 }
 
+export const restsOnEdit = ({ id, start }: RunSummary) =>
+  withEditedStep.has(id) || start.given?.some(({ edited }) => edited);
+
 /** A run that went on would store itself again. */
-export async function stopAndDelete(id: string) {
-  for (const run of [...underWay].filter((each) => each.id === id)) {
+export async function stopAndDelete(ids: string[]) {
+  for (const run of [...underWay].filter(({ id }) => id && ids.includes(id))) {
     await stopped(run);
     underWay.delete(run);
   }
-  await deleteRun(id);
+  await deleteRun(ids);
   changed();
 }

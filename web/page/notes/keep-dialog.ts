@@ -62,7 +62,7 @@ class KeepDialog extends Part {
 
   private done(note: Note) {
     return html`<h3>The note is kept</h3>
-      <p class="kept">${gistOf(note, 400)}</p><p>${sourceOf(note)}</p>${cautionsOf(note)}
+      <p>${gistOf(note, 400)}</p><p>${sourceOf(note)}</p>${cautionsOf(note)}
       ${note.flags.length ? nothing : html`<p>You can now tick it on any hermit's form.</p>`}
       <div class="row"><button class="primary" @click=${this.close}>Close</button></div>`;
   }

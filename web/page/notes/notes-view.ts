@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { deleteNote, listNotes, type Note, runs, storageTrouble, WearerError } from "../../wearer";
 import { addressOf } from "../app/address";
@@ -6,12 +7,16 @@ import { show } from "../app/screen";
 import { storedScreen } from "../app/screens";
 import { clipped, visible } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
-import { rawText } from "../ui/output-view";
+import { renderMarkdown } from "../ui/markdown";
+import { rawText, suitsMarkdown } from "../ui/output-view";
 import { edit, failure, follow, Part } from "../ui/part";
 import { watchStorage } from "../ui/storage-watch";
 import { cautionsOf, sourceOf } from "./note-words";
 
-const SHORT = 400;
+function textOf({ id, text }: Note) {
+  if (!suitsMarkdown(text)) return rawText(visible(text), `Note ${id}`);
+  return html`<div class="prose kept" tabindex="0" role="region" aria-label="Note ${id}">${renderMarkdown(visible(text))}</div>`;
+}
 
 export const troubleOf = (error: unknown) =>
   error instanceof WearerError ? error.message : `${storageTrouble(error)}, so it keeps no notes.`;
@@ -77,7 +82,7 @@ class NotesView extends Part {
     const toggle = edit(() => Object.assign(this, { confirming: isAsked ? undefined : note.id }));
     return html`<li class="panel">
       <div>
-        ${note.text.length > SHORT ? rawText(visible(note.text), `Note ${note.id}`) : html`<p class="kept">${visible(note.text)}</p>`}
+        ${guard([note.text], () => textOf(note))}
         ${note.task ? html`<p class="quiet">Asked: ${visible(clipped(note.task, 120))}</p>` : nothing}
         <p>${note.flags.length ? html`<span class="badge warn">Flagged</span>` : nothing} ${sourceOf(note)} <span class="quiet">· note <code>${note.id}</code></span></p>
       </div>

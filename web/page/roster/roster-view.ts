@@ -2,6 +2,7 @@ import { html, nothing } from "lit";
 import {
   type Mounted,
   mount,
+  mountedShell,
   type RememberedGrant,
   rememberedGrants,
   revokeGrant,
@@ -14,6 +15,7 @@ import { changed } from "../ui/changes";
 import { clipped, when } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
 import { edit, failure, Part } from "../ui/part";
+import { saveAs } from "../ui/save";
 import { shellMark } from "../ui/shell-mark";
 import { signedBy } from "../ui/signed-by";
 import { changeRoster, mounted } from "./mounted";
@@ -40,9 +42,17 @@ function lastResult({ lastCheck }: Mounted) {
     <span class="quiet">${lastCheck.why} ${meaning} Checked ${when(lastCheck.at)}.</span></p>`;
 }
 
+function lastCopy({ id, card }: Mounted) {
+  const saveShell = async () => saveAs(`${id}.wasm`, await mountedShell(id));
+  const saveCard = () => saveAs("card.json", JSON.stringify(card, null, 2));
+  return html`<p class="note warn" role="alert">Unmounting deletes your copy, which may be the only one. To keep it, first download
+    <button class="link" @click=${saveShell}>its shell</button> and <button class="link" @click=${saveCard}>its card</button>.</p>`;
+}
+
 class RosterView extends Part {
   private problem?: string;
   private busy = 0;
+  private confirming?: string;
 
   /** Another tab can remember or revoke an approval. */
   override connectedCallback() {
@@ -71,7 +81,7 @@ class RosterView extends Part {
     const [{ entries }, { problem, busy }] = [mounted, this];
     const grants = rememberedGrants();
     return html`
-      <div class="row spread"><h1>Roster</h1>
+      <div class="row spread"><h1 tabindex="-1">Roster</h1>
         ${entries.length ? html`<button @click=${() => this.change(() => roster({ refresh: true }))}>Check for changes</button>` : nothing}</div>
       <p class="quiet">Your roster is the hermits that you keep. To <i>mount</i> one is to store its file in this browser. It then runs even when its publisher's site is down, and never changes until you say so.</p>
       ${problem ? failure(problem) : nothing}
@@ -84,9 +94,18 @@ class RosterView extends Part {
       <ul class="entries">${grants.map((grant) => this.grant(grant))}</ul>`;
   }
 
+  private async unmount(id: string) {
+    this.confirming = undefined;
+    await this.change(() => unmount(id));
+    this.querySelector("h1")?.focus({ preventScroll: true });
+  }
+
+  /** Unmount turns into "Keep it", so pressing it twice deletes nothing. */
   private entry(entry: Mounted) {
     const { id, skill, version, content_hash, signer, update } = entry;
     const open = () => show(hermitScreen({ card: id }));
+    const isAsked = this.confirming === id;
+    const toggle = edit(() => Object.assign(this, { confirming: isAsked ? undefined : id }));
     return html`<li class="panel">
       ${shellMark(content_hash)}
       <div>
@@ -97,9 +116,10 @@ class RosterView extends Part {
         <div role="status">${lastResult(entry)}</div>
       </div>
       <div class="row">
-        <button @click=${open}>Open</button>
-        <button class="danger" @click=${() => this.change(() => unmount(id))}>Unmount</button>
+        ${isAsked ? html`<button class="danger" @click=${() => this.unmount(id)}>Really unmount</button>` : html`<button @click=${open}>Open</button>`}
+        <button class=${isAsked ? "" : "danger"} @click=${toggle}>${isAsked ? "Keep it" : "Unmount"}</button>
       </div>
+      ${isAsked ? lastCopy(entry) : nothing}
       ${update ? this.changes(update, entry) : nothing}
     </li>`;
   }

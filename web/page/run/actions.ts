@@ -52,6 +52,7 @@ export function budgetToDouble({ ending, budget, draft }: Run) {
 /** A run that takes over from a recording, a proof or a step of another. */
 function branch(from: Run, rewind?: WearOptions["rewind"]) {
   const run = new Run("own", from.draft).show(from.proof as Proof, NO_OUTPUT);
+  run.branchedFrom = from.checking?.file ?? from.branchedFrom;
   const steps = rewind ? from.steps.slice(0, rewind.step - 1) : from.steps;
   const { parts, follows, isPrivate, readsReadersOwn } = from;
   const reasoning = new Map([...from.reasoning].filter(([n]) => n <= steps.length));

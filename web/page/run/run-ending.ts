@@ -52,6 +52,6 @@ export function runFooter(run: Run) {
   return html`<footer class="row spread">
     <span class="quiet">Fingerprint <code title=${proof.fingerprint}>${proof.fingerprint.slice(0, 16)}</code>, a checksum of this whole run
       ${origin ? html`<br>Rewound from <code>${origin.fingerprint.slice(0, 16)}</code> at step ${origin.step}` : nothing}</span>
-    <div class="row">${keepButton(run)}<share-result .proof=${proof} .warnings=${run.warnings}></share-result><export-button .proof=${async () => proof}></export-button></div>
+    <div class="row">${keepButton(run)}<share-result .proof=${proof} .warnings=${run.warnings}></share-result><export-button .proof=${async () => proof} .sent=${run.checking?.file ?? run.branchedFrom}></export-button></div>
   </footer>`;
 }

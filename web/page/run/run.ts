@@ -93,6 +93,8 @@ export class Run {
   terms?: Terms;
   /** The proof that is being checked, and how. */
   checking?: { file: Blob; options: VerifyOptions };
+  /** The proof that it takes over from. */
+  branchedFrom?: Blob;
   /** Which of a claim's replies a person wrote. */
   caveat = "";
   /** A recording's own word for its answer, on show until its replay ends. */

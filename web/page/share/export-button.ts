@@ -6,6 +6,7 @@ import {
   handedBack,
   problemOf,
   proofFile,
+  readProof,
   type SavedFile,
   withEvidence,
 } from "../../wearer";
@@ -26,6 +27,8 @@ function bundledRuns({ evidence }: Bundle) {
 
 class ExportButton extends Part {
   declare proof: () => Promise<Bundle | null | undefined>;
+  /** The file that the run was opened from, whose evidence this browser may hold nowhere else. */
+  sent?: Blob;
   private hasEvidence = false;
   private gathering?: Promise<Bundle | undefined>;
   /** What the dialog describes. */
@@ -33,17 +36,21 @@ class ExportButton extends Part {
   private saved: SavedFile[] = [];
   private problem = "";
 
-  private async read(wantsEvidence: boolean) {
+  /** Until the wearer says otherwise, evidence goes only if it came with the file. */
+  private async read(wantsEvidence?: boolean) {
     const proof = await this.proof();
     if (!proof) throw new Error("That run has been deleted.");
     const { evidence: _, ...alone } = proof;
     // Without Python the files go unnamed, and the run can still be saved.
     this.saved = (await handedBack(proof).catch(() => undefined))?.files ?? [];
-    return exportable(wantsEvidence ? await withEvidence(proof) : alone);
+    if (wantsEvidence === false || !proof.start.given) return exportable(alone);
+    const evidence = this.sent && (await readProof(this.sent)).proof?.evidence;
+    if (evidence) return exportable({ ...alone, evidence });
+    return exportable(wantsEvidence ? await withEvidence(alone) : alone);
   }
 
   /** Only the newest call counts, as an older one can finish later. */
-  private async gather(wantsEvidence: boolean) {
+  private async gather(wantsEvidence?: boolean) {
     this.problem = "";
     const mine = this.read(wantsEvidence).catch((error) => {
       this.problem = problemOf(error).message;
@@ -52,12 +59,12 @@ class ExportButton extends Part {
     this.gathering = mine;
     const gathered = await mine;
     if (this.gathering !== mine) return;
-    if (gathered) Object.assign(this, { gathered, hasEvidence: wantsEvidence });
+    if (gathered) Object.assign(this, { gathered, hasEvidence: wantsEvidence ?? Boolean(gathered.evidence) });
     this.requestUpdate();
   }
 
   private async open() {
-    await this.gather(Boolean(this.querySelector("input")?.checked));
+    await this.gather(this.querySelector("input")?.checked);
     await this.updateComplete;
     showDialog(this.querySelector("dialog"));
   }
@@ -89,7 +96,7 @@ class ExportButton extends Part {
   }
 
   private evidence(gathered: Bundle) {
-    return html`<label class="check"><input type="checkbox" @change=${edit(({ checked }) => this.gather(checked))}>
+    return html`<label class="check"><input type="checkbox" .checked=${this.hasEvidence} @change=${edit(({ checked }) => this.gather(checked))}>
         Include the evidence: the earlier runs that it rests on, each in full</label>
       <div aria-live="polite">${this.hasEvidence ? bundledRuns(gathered) : nothing}</div>
       <p class="quiet">A verdict names any earlier run that is left out as not checked.</p>`;

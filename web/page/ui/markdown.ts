@@ -6,6 +6,7 @@ import { keepingCharacters } from "./markdown-rules";
 import { placeFiles, saveButton } from "./saved-files";
 
 const SHORT_CELL = 28;
+const MOST_LISTED = 1000;
 // A hermit cannot know this site's address. These pages run no script, and the form allows no query or other folder.
 const DOCS_PAGE = /^docs\/[\w-]+\.html(#[\w%-]+)?$/;
 
@@ -55,6 +56,21 @@ function nodes(tokens: Token[], unplaced: Unplaced): DocumentFragment {
     else parent.append(leaf(token, unplaced));
   }
   return root;
+}
+
+function wordsOf({ type, children, content, info, markup }: Token): string {
+  if (children) return `${children.map(wordsOf).join("")} `;
+  if (type === "list_item_open") return info ? `${info}${markup} ` : "• ";
+  if (["heading_close", "th_close", "td_close"].includes(type)) return "· ";
+  if (type === "s_open" || type === "s_close") return markup; // struck words must not read as said
+  return type.endsWith("break") ? " " : content;
+}
+
+/** How a text begins, on one line and without its Markdown, for a list. JSON stays as it is. */
+export function plainWords(text: string) {
+  const start = text.slice(0, MOST_LISTED);
+  const words = /^\s*(\{|\[\s*[[{"])/.test(start) ? start : parser.parse(start, {}).map(wordsOf).join("");
+  return words.replace(/\s+/g, " ").replace(/ · $/, "").trim() || start.trim();
 }
 
 export function renderMarkdown(text: string, files: SavedFile[] = [], download = saveButton): HTMLElement {

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-import re
 from datetime import date
 
+from wearer.core.notes.passages import as_written
 from wearer.core.ports import now_ms
 from wearer.core.runs.citations import is_edited, quotable
+from wearer.core.runs.inputs import task_in_words
 from wearer.core.runs.journal import Journal
 from wearer.core.shapes.notes import Note, NoteRequest
 from wearer.core.shapes.records import Excerpt, VerdictJson
@@ -49,7 +50,7 @@ def keep(run: Journal, verdict: VerdictJson, request: NoteRequest) -> Note:
     names = [older["id"], *older["replaces"]] if older else []
     names += [name for note in request.get("kept", []) if note["id"] == own for name in note["replaces"]]
     replaces = sorted(set(names) - {own})
-    task = " ".join(run.start["args"])[:_TASK_KEPT]
+    task = task_in_words(run.start["args"])[:_TASK_KEPT]
     return {
         "id": own,
         **cited,
@@ -70,7 +71,7 @@ def _text(run: Journal, step: int | None, passage: str | None) -> str:
     if not text:
         raise Refused(Code.BAD_NOTE, f"There is no text to keep. Choose some words of {where}, or a step.")
     if passage is not None and len(text) <= MAX_NOTE:
-        text = _as_written(text, texts)
+        text = as_written(text, texts)
         if not text:
             raise Refused(Code.BAD_NOTE, f"{quoted(passage, 60)} is not in {where}. Copy it word for word.")
     if len(text) > MAX_NOTE or "\0" in text:
@@ -79,22 +80,6 @@ def _text(run: Journal, step: int | None, passage: str | None) -> str:
             f"A note holds up to {MAX_NOTE:,} characters, and no NUL. Choose a shorter passage.",
         )
     return text
-
-
-def _as_written(passage: str, texts: list[str]) -> str:
-    """Copying changes line ends and spaces, so the run's own are put back."""
-    if any(passage in text for text in texts):
-        return passage
-    words = passage.split()
-    for text in texts:
-        squeezed = " ".join(text.split())
-        if (at := squeezed.find(" ".join(words))) >= 0:
-            # The same characters, counted without the white space.
-            first, count = at - squeezed.count(" ", 0, at), sum(map(len, words))
-            found = re.match(rf"\s*+(?:\S\s*+){{{first}}}+((?:\s*+\S){{{count}}}+)", text)
-            assert found
-            return found[1]
-    return ""
 
 
 def _day(text: str) -> str:

@@ -1,5 +1,6 @@
 """Which notes no longer hold. Nothing is stored of this, so a flag goes when its cause does."""
 
+from collections.abc import Collection
 from graphlib import TopologicalSorter
 from typing import NamedTuple, get_args
 
@@ -31,10 +32,12 @@ def reviewed(book: Notebook) -> list[Note]:
     ]
 
 
-def resting_on(fingerprint: str, book: Notebook) -> list[Note]:
-    """The notes that deleting this run would flag: its own, and all that were derived from it."""
-    faults = _Faults({**book, "runs": [run for run in book["runs"] if run["fingerprint"] != fingerprint]})
-    return [note for note in reviewed(book) if _deleted(fingerprint) in faults.of_note(note)]
+def resting_on(fingerprints: Collection[str], book: Notebook) -> list[Note]:
+    """The notes that deleting these runs would flag: their own, and all that were derived from them."""
+    deleted = set(map(_deleted, fingerprints))
+    left = [run for run in book["runs"] if _deleted(run["fingerprint"]) not in deleted]
+    faults = _Faults({**book, "runs": left})
+    return [note for note in reviewed(book) if deleted & faults.of_note(note)]
 
 
 class _Faults:

@@ -140,7 +140,7 @@ class NotesInput(Notebook):
 
     task: NotRequired[Annotated[str, "Gives the notes to offer with it, best first."]]
     resting_on: NotRequired[
-        Annotated[str, "A fingerprint. Gives the notes that deleting its run would flag."]
+        Annotated[list[str], "Fingerprints. Gives the notes that deleting their runs would flag."]
     ]
 
 

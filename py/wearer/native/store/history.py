@@ -5,7 +5,7 @@ import json
 import os
 import secrets
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self, TypedDict
 
 from wearer.core.ports import now_ms
@@ -17,7 +17,7 @@ from wearer.core.shapes.hermits import DataFile
 from wearer.core.shapes.notes import Note
 from wearer.core.shapes.options import BudgetJson, Mode, SecretJson
 from wearer.core.shapes.payments import PayJson
-from wearer.core.shapes.records import End, OutcomeJson, PrivateNotes, Proof, Start, Step
+from wearer.core.shapes.records import BY_EDIT, End, OutcomeJson, PrivateNotes, Proof, Start, Step
 from wearer.core.shells.shell import Shell
 from wearer.errors import Code, Refused, quoted
 from wearer.native.places import home
@@ -26,6 +26,8 @@ from wearer.native.store.mount import Mount
 
 ID_LENGTH = 12
 _TASK_SHOWN = 200
+# An edited step, and a start that cites one. No text can hold these, as its quotation marks are escaped.
+_EDIT_MARKS = json.dumps({"by": BY_EDIT})[1:-1], json.dumps({"edited": True})[1:-1]
 
 Output = tuple[str, str]  # stdout and stderr
 
@@ -64,6 +66,8 @@ class Listed(NamedTuple):
     steps: int
     started_ms: int
     updated_ms: int
+    edited: int
+    data_files: list[str]
     outcome: OutcomeJson | None
     card: str
     task: str
@@ -146,17 +150,26 @@ class Store:
         with self._database.transaction() as db:
             rows = db.execute(
                 """SELECT id, shell, (SELECT count(*) FROM entries WHERE run = runs.n AND kind = 'step'),
-                started_ms, updated_ms, outcome, label FROM runs ORDER BY n DESC"""
+                started_ms, updated_ms,
+                EXISTS (SELECT 1 FROM entries WHERE run = runs.n
+                    AND (instr(entry, ?) OR n = 0 AND instr(entry, ?))),
+                CASE WHEN json_valid(terms) THEN json_extract(terms, '$.data') END, outcome, label
+                FROM runs ORDER BY n DESC""",
+                _EDIT_MARKS,
             )
             return [
-                Listed._make([*row, json.loads(outcome), *json.loads(label)]) for *row, outcome, label in rows
+                Listed._make([*row, json.loads(data or "[]"), json.loads(outcome), *json.loads(label)])
+                for *row, data, outcome, label in rows
             ]
 
-    def delete(self, run_id: str) -> None:
+    def delete(self, run_ids: Sequence[str]) -> None:
+        """All of them, or none."""
+        if not run_ids:
+            return
         if not self._exists:
-            raise _no_run(run_id)
+            raise _no_run(run_ids[0])
         with self._database.transaction(writing=True) as db:
-            db.execute("DELETE FROM runs WHERE n = ?", (_existing(db, run_id),))
+            db.executemany("DELETE FROM runs WHERE n = ?", [(_existing(db, each),) for each in run_ids])
             _drop_unused_shells(db)
 
     def ending_with(self, fingerprint: str) -> str | None:
