@@ -113,6 +113,7 @@ def test_a_check_gives_each_hermit_a_result(api, site, publisher, serve, look):
     results = ["Unchanged", "Changed", "Delisted", "Delisted", "Unreachable", "Unreachable"]
     expect(api.locator(".entries .badge")).to_have_text(results)
     expect(api.get_by_role("listitem").filter(has_text="e-down")).to_contain_text("HTTP 503")
+    api.get_by_role("button", name="Unmount").first.click()
     look("roster-results")
     publisher.close()
     entries = open_api(api, site).evaluate("wearer.roster({refresh: true})")

@@ -40,6 +40,7 @@ const theme = EditorView.theme({
   },
   ".cm-panel.cm-search": { paddingRight: "2rem", "& label": { fontSize: "inherit" } },
   ".cm-panel.cm-search [name=close]": { padding: "0.3rem 0.5rem", color: "inherit", fontSize: "1.2rem" },
+  ".cm-button[name=select]": { display: "none" }, // there is one selection at a time
   ".cm-textfield, .cm-button": {
     padding: "0.25rem 0.5rem",
     border: "1px solid var(--edge)",
