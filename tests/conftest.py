@@ -10,6 +10,7 @@ from support import pages
 from support.hermits import ROOT, Publisher, built
 from support.loopback import Loopback, StaticHost
 from support.model import MockModel
+from support.parts import part_of
 from wearer.cli import main
 from wearer.site.build import build_site
 
@@ -23,6 +24,13 @@ def pytest_addoption(parser):
     parser.addoption(
         "--without-jspi", action="store_true", help="the contract's browser cannot wait in place"
     )
+    parser.addoption("--part", choices=("quick", "sweeps"), help="only that part; see support/parts.py")
+
+
+def pytest_collection_modifyitems(config, items):
+    if part := config.getoption("--part"):
+        config.hook.pytest_deselected(items=[item for item in items if part_of(item) != part])
+        items[:] = [item for item in items if part_of(item) == part]
 
 
 @pytest.fixture(scope="session")

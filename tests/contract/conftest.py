@@ -87,12 +87,12 @@ def engine(request):
 
 
 @pytest.fixture
-def wear_on(warm_page, model):
+def wear_on(request, model):
     def wear(engine, card, **options):
         options = {"card": card, "brain": model.brain, **options}
         if engine == "native":
             return wear_as_json(options)
-        return call(warm_page, "wear", options)
+        return call(request.getfixturevalue("warm_page"), "wear", options)
 
     return wear
 
@@ -111,10 +111,10 @@ def puppet(wear, publisher):
 
 
 @pytest.fixture
-def verify_on(warm_page, tmp_path):
+def verify_on(request, tmp_path):
     def verify(engine, proof, **options):
         if engine == "browser":
-            return call(warm_page, "verify", proof, options)
+            return call(request.getfixturevalue("warm_page"), "verify", proof, options)
         (tmp_path / "a.run.json").write_text(proof if isinstance(proof, str) else json.dumps(proof))
         return vars(wearer.verify(tmp_path / "a.run.json", **options))
 

@@ -6,6 +6,7 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
+from support.hermits import ROOT
 from support.loopback import StaticHost
 from support.pages import open_card, status, wear_it
 
@@ -32,17 +33,25 @@ def test_an_installed_wearer_packs_runs_serves_and_builds(clone, wheel, tmp_path
     target = wheel if source == "wheel" else f"git+{clone.as_uri()}"
     pip = [sys.executable, "-m", "pip", "--python", scripts / "python"]
     subprocess.run([*pip, "install", "-q", target], check=True)
-    ours = {name: value for name, value in os.environ.items() if name.startswith("WEARER_")}
-    no_node = {"cwd": tmp_path, "env": {**ours, "PATH": str(scripts)}, "text": True}
+    # Packing needs this computer's way to the package index.
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    no_node = {"cwd": tmp_path, "env": {**plain, "PATH": str(scripts)}, "text": True}
 
     def wearer(*words):
         return subprocess.check_output([scripts / "wearer", *words], **no_node)
 
     wearer("new", "tally", "--python")
     wearer("pack", "hermits/tally/agent.py", "--out", "packed")
-    model.script(("mean", {"numbers": [3, 5, 10]}), "It is 6.", "Served.", "Built.")
-    assert wearer("run", "packed", "Average.", "--url", model.brain["url"], "--model", "mock") == "It is 6.\n"
+    brain = "--url", model.brain["url"], "--model", "mock"
+    model.script(("mean", {"numbers": [3, 5, 10]}), "It is 6.")
+    assert wearer("run", "packed", "Average.", *brain) == "It is 6.\n"
 
+    wearer("pack", ROOT / "tests/frameworks/scripts/on_pydantic_ai.py", "--out", "stock")
+    model.script(("count_stock", {"part": "bolt"}), ("final_result", {"part": "bolt", "count": 412}))
+    assert wearer("run", "stock", "Bolts?", *brain) == "Stock(part='bolt', count=412)\n"
+    assert model.prompts[-1].endswith("412")
+
+    model.script("Served.", "Built.")
     serve = [scripts / "wearer", "serve", "--port", "0"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, **no_node) as server:
         try:
