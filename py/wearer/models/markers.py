@@ -22,6 +22,7 @@ _THINKING = {
     "<|channel>thought": "<channel|>",
     "<|channel>": "<channel|>",
 }
+_SIGNS = {"<", *(opener[0] for opener in _THINKING)}  # every marker has one, and most replies have none
 # A literal comes first, which is quick to seek. In a sentence, a space or a quote stands before the tag.
 _ONLY_CLOSED = re.compile(r"""<(?:/think>\n|(?<![ "'“(]<)(?:/think>|channel\|>))""")
 _MOST_BLOCKS = 16
@@ -43,6 +44,8 @@ def without_code(text: str) -> str:
 
 def separated(text: str) -> tuple[str, str]:
     """The reasoning and the answer."""
+    if not (_BARE_CHANNELS.match(text) or any(sign in text for sign in _SIGNS)):
+        return "", text
     if role := _ROLE.match(text):
         text = text[role.end() :]
     reasoning, answer = _channels(text) or _thinking(text) or ("", text)
