@@ -2,9 +2,16 @@
 
 from typing import NamedTuple
 
+from coefficients import check_coefficients
 from consistency import CheckedTest, check_paper
+from contingency import check_contingency
+from counts import check_counts
 from figures import Check
+from impossible import check_values
+from intervals import check_intervals
+from leftovers import leftovers
 from means import check_means
+from notation import GARBLED, is_garbled
 from paper import Paper, one_line
 from percentages import check_percentages
 from sample_sizes import check_sample_sizes
@@ -12,6 +19,10 @@ from totals import check_totals
 
 KINDS = {
     "test": "p-values",
+    "interval": "Intervals",
+    "coefficient": "Coefficients",
+    "counts": "Tests of counts",
+    "value": "Impossible values",
     "mean": "Means",
     "percentage": "Percentages",
     "table": "Table totals",
@@ -30,14 +41,20 @@ class Audit(NamedTuple):
 def audit(paper: Paper) -> Audit:
     checked = check_paper(paper.text)
     others = [
+        *check_intervals(paper),
+        *check_coefficients(paper),
+        *check_contingency(paper),
+        *check_values(paper),
         *check_means(paper),
         *check_percentages(paper),
+        *check_counts(paper),
         *check_totals(paper),
         *check_sample_sizes(paper),
     ]
     tests = [_as_check(test) for test in sorted(checked.tests, key=lambda test: not test.changes_decision)]
     unchecked = [Check("test", one_line(each.sentence), None, each.reason) for each in checked.unchecked]
-    checks = [*tests, *unchecked, *others]
+    checks = [*tests, *unchecked, *map(_unless_garbled, others)]
+    checks += leftovers(paper, checks)
     findings = [check for check in checks if check.consistent is False]
     return Audit(paper, checked.tests, checks, findings, sum(test.changes_decision for test in checked.tests))
 
@@ -50,6 +67,11 @@ def tally(done: Audit, kind: str) -> tuple[int, int, int]:
 
 def shown_p(p: float) -> str:
     return f"{p:.3g}" if p >= 1e-300 else "0"
+
+
+def _unless_garbled(check: Check) -> Check:
+    doubtful = check.consistent is False and is_garbled(check.sentence)
+    return check._replace(consistent=None, detail=GARBLED) if doubtful else check
 
 
 def _as_check(test: CheckedTest) -> Check:

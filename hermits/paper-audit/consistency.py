@@ -12,7 +12,7 @@ import tabled_tests
 from allowances import Allowances
 from degrees import Degrees
 from distributions import TestType, p_value
-from notation import Figure, plain
+from notation import GARBLED, Figure, is_garbled, plain
 from reported_tests import Reported, ReportedP
 from sentences import Sentence
 
@@ -102,7 +102,7 @@ def _check(sentence: Sentence, test: Reported, allowed: Allowances) -> CheckedTe
     """Raises ValueError with the reason if the test cannot be judged."""
     type, p = test.type, test.p
     if type is None:
-        raise ValueError("Only t, F, chi-squared, Pearson's r and z are recomputed.")
+        raise ValueError("Only t, F, chi-squared, Q, G², H, r, rho and z are recomputed.")
     if not test.degrees:
         missing = "degrees of freedom or sample size" if type == "r" else "degrees of freedom"
         raise ValueError(f"No {missing} could be read with it.")
@@ -120,6 +120,16 @@ def _check(sentence: Sentence, test: Reported, allowed: Allowances) -> CheckedTe
     fit = next(fits, None)
     if not fit and test.doubt:
         raise ValueError(test.doubt)
+    if not fit and is_garbled(_quote(sentence, test)):
+        raise ValueError(GARBLED)
+    if (
+        not fit
+        and p.sign == "="
+        and 0 <= _range(type, test, test.degrees[0])[0] - p.figure.value < 2 * p.figure.slack
+    ):
+        raise ValueError("Its p fits if it was cut short, and not rounded.")
+    if not fit and test.is_approximate and _may_be_exact(type, test, p):
+        raise ValueError("Its p may come from an exact test, or another approximation.")
     if not fit and allowed.resampled:
         raise ValueError("Its p may come from an exact, resampling or equivalence test.")
     reading, note = fit or (test.degrees[0], "")
@@ -143,6 +153,13 @@ def _check(sentence: Sentence, test: Reported, allowed: Allowances) -> CheckedTe
         changes_decision=not fit and _changes_decision(p, computed / 2 if halved else computed),
         note=note,
     )
+
+
+def _may_be_exact(type: TestType, test: Reported, p: ReportedP) -> bool:
+    """A test of ranks has several p-values, which lie far apart only in small samples or far tails."""
+    low, high = _range(type, test, test.degrees[0])
+    is_small = type == "r" and test.degrees[0][0].value < 10
+    return is_small or max(high, p.figure.value) < 0.01 or _fits(p, (low / 3, high * 3), ALPHA)
 
 
 def _possible(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 # A whole number that is no part of a decimal, a range or a name.
 COUNT = r"(?<![\w.,/–-])(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?![.,]?\d)"
 DECIMAL = r"(?<![\w.,])\d{1,9}(?:\.\d{1,9})?(?![.,]?\d)"
-GROUP_SIZE = re.compile(rf"\b[nN]\s*=\s*({COUNT})")
+GROUP_SIZE = re.compile(rf"\b[nN]\s*=\s*(\d{{1,3}}\s\d{{3}}(?![.,]?\d)|{COUNT})")
 SLACK = 1e-9  # for binary fractions
 
 _FIGURE = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d*\.\d+|\d+")
@@ -23,18 +23,18 @@ _SPELLED = re.compile(
 
 
 class Check(NamedTuple):
-    kind: str  # test, mean, percentage, table or sample size
+    kind: str  # a key of audit.KINDS
     sentence: str
     consistent: bool | None  # None if the paper does not say enough
     detail: str
 
 
 def value(printed: str) -> float:
-    return float(printed.replace(",", "").replace("−", "-"))
+    return float(re.sub(r"[,\s]", "", printed).replace("−", "-"))
 
 
 def whole(printed: str) -> int:
-    return int(printed.replace(",", ""))
+    return int(re.sub(r"[,\s]", "", printed))
 
 
 def places(printed: str) -> int:

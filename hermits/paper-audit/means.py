@@ -2,10 +2,13 @@
 
 import math
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from functools import cache
 
+from columns import Table
 from figures import COUNT, GROUP_SIZE, SLACK, Check, half_unit, places, value, whole
-from paper import Paper, Table
+from paper import Paper
 
 _DIGITS = r"\d{1,6}\.\d{1,4}(?!\d|\s*%)"
 _MEAN = re.compile(rf"(?:\bM\s*=|\b[Mm]ean(?: [a-z]+){{0,3}}? ?(?:=|was|of))\s*({_DIGITS})")
@@ -38,25 +41,30 @@ def check_mean(sentence: str, mean: str, size: int, items: int = 1) -> Check:
 def check_means(paper: Paper) -> Iterator[Check]:
     has_scales = bool(_SEVERAL.search(paper.text))
 
+    @cache
+    def is_whole(around: str) -> bool:
+        said = _WHOLE.search(around) or (_RATING.search(around) and not has_scales)
+        return bool(said) and not _SEVERAL.search(around)
+
+    is_other = cache(_OTHER.search)
+
     def judged(sentence: str, mean: str, size: int | None, subject: str, around: str) -> Check:
         if not size:
             return Check("mean", sentence, None, "No sample size is printed with the mean.")
         if size >= 10 ** places(mean):
             return Check("mean", sentence, None, "The sample is large enough for any such mean.")
-        said = _WHOLE.search(around) or (_RATING.search(around) and not has_scales)
-        if said and not _SEVERAL.search(around) and not _OTHER.search(subject):
+        if is_whole(around) and not is_other(subject):
             return check_mean(sentence, mean, size)
         doubt = "It is not clear that each score is one whole number."
-        if not _OTHER.search(subject) and not check_mean(sentence, mean, size).consistent:
+        if not is_other(subject) and not check_mean(sentence, mean, size).consistent:
             doubt += f" If it is, {size} of them cannot give {mean}."
         return Check("mean", sentence, None, doubt)
 
     for paragraph in paper.paragraphs:
         for place, sentence in enumerate(paragraph):
+            around = " ".join(paragraph[max(0, place - 1) : place + 1])
             for mean, size in _in_sentence(sentence):
-                yield judged(
-                    sentence, mean, size, sentence, " ".join(paragraph[max(0, place - 1) : place + 1])
-                )
+                yield judged(sentence, mean, size, sentence, around)
     for table in paper.tables:
         for row, mean, size, labels in _in_table(table):
             yield judged(row, mean, size, f"{labels} {table.around}", f"{labels} {table.around}")
@@ -71,14 +79,17 @@ def _in_sentence(sentence: str) -> Iterator[tuple[str, int | None]]:
     order = "".join(
         kind for _, kind in sorted([(m.start(), "m") for m in means] + [(n.start(), "n") for n in sizes])
     )
+    names = "".join(size[0][0] for size in GROUP_SIZE.finditer(sentence))
+    in_order = order in ("nm" * len(means), "mn" * len(means)) and ("N" not in names or names == "N")
+    cuts = [found.start() for found in re.finditer(r"[();]", sentence)]
+    own_sizes = [
+        beside[0] if len(beside := GROUP_SIZE.findall(own)) == len(_MEAN.findall(own)) == 1 else None
+        for own in re.split(r"[();]", sentence)
+    ]
     for place, mean in enumerate(means):
-        opened = max(sentence.rfind(sign, 0, mean.start()) for sign in "();")
-        own = re.split(r"[();]", sentence[opened + 1 :], maxsplit=1)[0]
-        if opened >= 0 and len(beside := GROUP_SIZE.findall(own)) == len(_MEAN.findall(own)) == 1:
-            yield mean[1], whole(beside[0])
-        elif order in ("nm" * len(means), "mn" * len(means)) and not re.search(
-            r"\b[nN]\s*=.*\bN\s*=|\bN\s*=.*\bn\s*=", sentence
-        ):
+        if (piece := bisect(cuts, mean.start())) and (own_size := own_sizes[piece]):
+            yield mean[1], whole(own_size)
+        elif in_order:
             yield mean[1], whole(sizes[place][1])
         else:
             yield mean[1], None

@@ -18,6 +18,7 @@ _SIGNS = {
 _UNUSUAL = re.compile(
     r"(?P<thousands>(?<=\d)[\u2009\u202f](?=\d{3}(?!\d)))"
     r"|(?P<space>(?:[\s~]|&nbsp;|\\[,;! ]){2,}+|[^\S ]|~|&nbsp;|\\[,;! ])"
+    r"|(?P<colon>(?<=\d):(?=\d)|(?<=[=<>] ):(?=\d))"  # some fonts give a colon for the point
     r"|(?P<times>(?<=\d) ?\* ?(?=10))"
     r"|(?P<markup>\\(?:text|math)[a-z]{0,6}|\\emph|\\varvec|\\boldsymbol|\\[()]|</?(?:i|b|em|strong|sub)>|</sup>"
     r"|[*_${}`\u00ad\u200b-\u200d\u2060\ufeff])"
@@ -31,6 +32,11 @@ _DIGITS = (
 )
 NUMBER = rf"(?>10 ?(?:\^ ?)?- ?\d{{1,3}}|{_DIGITS}{_POWER}?)(?!\d)"
 _PARTS = re.compile(r"(.*?)(?:[eE]|[×xX.]?10(?=[\^-])\^?\(?)([-+]?\d+)")
+_GARBLED = re.compile(
+    r"[\ufffd\ue000-\uf8ff]|\(cid:|[=<>¼] ?[-−]?\d{0,9}:\d"
+    r"|\b[pP] [5,.bNo4] 0?\.\d|\d\) [5=] [2)] \.?\d|\d\) 5 \.?\d"
+)
+GARBLED = "Some of its characters may have been misread."
 THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+")
 
 
@@ -67,6 +73,8 @@ def _usual(found: re.Match[str]) -> str:
             return ""
         case "space":
             return " "
+        case "colon":
+            return "."
         case "times":
             return "×"
         case "raised":
@@ -75,6 +83,16 @@ def _usual(found: re.Match[str]) -> str:
         return _SIGNS[found[0]]
     usual = unicodedata.normalize("NFKC", found[0]).lstrip("\\")
     return _SIGNS.get(usual, usual)
+
+
+def is_garbled(text: str) -> bool:
+    """Whether it has a lost character, or a letter, digit or colon where a sign or a point belongs."""
+    return bool(_GARBLED.search(text))
+
+
+def signed(printed: str) -> Figure:
+    size = figure(printed.lstrip("+- "), comma_groups=True)
+    return Figure(-size.value, size.slack) if printed.startswith("-") else size
 
 
 def figure(printed: str, *, comma_groups: bool = False) -> Figure:

@@ -2,23 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
 import sentences
+from columns import Grid, Row, Table, grids
 
 _RULE = re.compile(r"[\s|:-]+")
+_CORRECTION = re.compile(
+    r"bonferroni|\bholm\b|tukey|hochberg|false.discovery|\bFDR\b|[sš]id[aá]k|dunnett", re.I
+)
 _NEARBY = 2  # blocks on each side of a table that may be its caption or notes
-
-
-class Row(NamedTuple):
-    text: str
-    cells: list[str]
-
-
-class Table(NamedTuple):
-    rows: list[Row]
-    around: str
 
 
 class Paper:
@@ -41,6 +35,15 @@ class Paper:
             else:
                 self.paragraphs.append([each.text for each in sentences.split(one_line(" ".join(lines)))])
                 self.passages += self.paragraphs[-1]
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        return [grid for table in self.tables for grid in grids(table)]
+
+    @cached_property
+    def corrects_p(self) -> bool:
+        """Whether any p may have been raised for multiple comparisons."""
+        return bool(_CORRECTION.search(self.text))
 
 
 def one_line(text: str) -> str:

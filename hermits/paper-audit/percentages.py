@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
 
-from figures import COUNT, DECIMAL, GROUP_SIZE, SLACK, Check, half_unit, in_digits, places, value, whole
-from paper import Paper, Table
+from figures import COUNT, DECIMAL, SLACK, Check, half_unit, in_digits, places, value, whole
+from paper import Paper
 
 _PART, _ALL = rf"(?P<part>{COUNT})", rf"(?P<all>{COUNT.replace('/', '')})"
 _SHARE = rf"(?P<share>{DECIMAL})\s?%"
@@ -24,21 +23,21 @@ _FORMS = [
     )
 ]
 # With these, a percentage need not be the plain share.
-_OTHER = re.compile(
+NOT_PLAIN = re.compile(
     r"weighted|adjusted|standardi[sz]ed|Kaplan|cumulative|actuarial|imput|missing|hundred|thousand|million"
     r"|\b(?:about|approximately|nearly|almost|roughly|over|than|around) \d+(?:\.\d+)?\s?%"
     r"|mmHg|available data",
     re.I,
 )
-_CELL = re.compile(rf"({COUNT}) ?\(({DECIMAL}) ?(%?)\)")
-_NEIGHBOURS = 12  # rows on each side that may share a denominator
 
 
 def fits(part: int, total: int, share: str) -> bool:
-    """Rounded, or cut short."""
+    """Rounded once or twice, or cut short."""
     return (
         total > 0
-        and -half_unit(share) - SLACK <= 100 * part / total - value(share) < 2 * half_unit(share) - SLACK
+        and -1.1 * half_unit(share) - SLACK
+        <= 100 * part / total - value(share)
+        < 2 * half_unit(share) - SLACK
     )
 
 
@@ -52,56 +51,24 @@ def check_percentages(paper: Paper) -> Iterator[Check]:
     for passage in paper.passages:
         if "%" in passage:
             yield from _in_passage(passage)
-    for table in paper.tables:
-        yield from _in_table(table)
 
 
 def _in_passage(passage: str) -> Iterator[Check]:
     text = in_digits(passage)
+    not_plain = NOT_PLAIN.search(passage)
     found = {match.start("share"): match for form in _FORMS for match in form.finditer(text)}
     for _, match in sorted(found.items()):
         part, total = whole(match["part"]), whole(match["all"])
         if 0 < total >= part:
             check = check_percentage(passage, part, total, match["share"])
-            others = [whole(each) for each in re.findall(COUNT, text)]
+            near = text[max(0, match.start() - 1000) : match.end() + 1000]
+            others = [whole(each) for each in re.findall(COUNT, near)]
             # In "12 of the 40 women (50%)", the share may be that of the women among all.
             named = text[match.end("all") : match.start("share")].strip(" ([,;")
             of_another = named and any(each > total and fits(total, each, match["share"]) for each in others)
-            doubtful = not check.consistent and (_OTHER.search(passage) or of_another)
-            yield _doubt(passage) if doubtful else check
+            doubtful = not check.consistent and (not_plain or of_another)
+            yield doubt(passage) if doubtful else check
 
 
-def _in_table(table: Table) -> Iterator[Check]:
-    header = table.rows[0].cells if table.rows else []
-    for place, name in enumerate(header):
-        if not (size := GROUP_SIZE.search(name)) or not (total := whole(size[1])):
-            continue
-        cells = [
-            (row.text, whole(cell[1]), cell[2])
-            for row in table.rows[1:]
-            if len(row.cells) == len(header)
-            and (cell := _CELL.fullmatch(row.cells[place]))
-            and (cell[3] or "%" in row.cells[0] + name + header[0])
-        ]
-        counts = [part for _, part, _ in cells]
-        # Only the other cells can show that the column's n is the denominator.
-        is_base = 2 * sum(fits(part, total, share) for _, part, share in cells) > len(cells)
-        for at, (row, part, share) in enumerate(cells):
-            check = check_percentage(row, part, total, share)
-            doubtful = not check.consistent and (
-                not is_base
-                or _OTHER.search(f"{table.around} {row}")
-                or any(fits(part, other, share) for other in _denominators(counts, at))
-            )
-            yield _doubt(row) if doubtful else check
-
-
-def _denominators(counts: list[int], at: int) -> Iterator[int]:
-    """A row may be a share of a row above it, or of the rows around it."""
-    for first in range(max(0, at - _NEIGHBOURS), at + 1):
-        yield counts[first]
-        yield from list(accumulate(counts[first : at + _NEIGHBOURS]))[at - first :]
-
-
-def _doubt(passage: str) -> Check:
+def doubt(passage: str) -> Check:
     return Check("percentage", passage, None, "The percentage may have another denominator.")

@@ -1,10 +1,10 @@
 """The report, as Markdown or JSON."""
 
-import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from audit import KINDS, Audit, shown_p, tally
+from audit import KINDS, Audit, tally
 from figures import Check
 from paper import one_line
 from review import Review
@@ -14,25 +14,31 @@ MEANING = (
     "an unstated correction or missing data can each cause one."
 )
 NEVER_CHECKED = (
-    "Pictures, supplements, raw data, confidence intervals, effect sizes, and tests other than t, F, "
-    "χ², r and z are not checked. Figures in a form that the code does not know are not counted above."
+    "Pictures, supplements, raw data and effect sizes are not checked. Figures in a form that the code "
+    "does not know are not counted above."
 )
-QUOTED = 5  # passages shown for each reason that a check could not be made
+CHECKS_FILE = "checks.csv"
+REASONS = 6  # the commonest are shown
 _MARKUP = re.compile(r"[\\`*_\[\]|~$]|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)")
-_NAMES = {"test": "p-value", "table": "table total"}
+_NAMES = {
+    "test": "p-value",
+    "table": "table total",
+    "counts": "test of counts",
+    "interval": "confidence interval",
+}
 
 
 def as_markdown(done: Audit, review: Review) -> str:
     parts = [_opening(done, review), _findings(done, review), _further(review)]
-    parts += [_counts(done), _tests(done), _gaps(done)]
+    parts += [_counts(done), _gaps(done)]
     return "\n\n".join(block for part in parts for block in part)
 
 
-def as_json(done: Audit, review: Review) -> str:
+def as_data(done: Audit, review: Review) -> dict[str, object]:
     fields = ("text", "type", "statistic", "computed_p", "consistent", "changes_decision")
     fields_too = ("degrees", "reported_p", "sentence", "note")
     others = [check for check in done.checks if check.kind != "test" and check.consistent is not None]
-    report = {
+    return {
         "tests": [{name: getattr(test, name) for name in (*fields, *fields_too)} for test in done.tests],
         "checks": [check._asdict() for check in others],
         "findings": [
@@ -49,7 +55,6 @@ def as_json(done: Audit, review: Review) -> str:
         "unchecked": [check._asdict() for check in done.checks if check.consistent is None],
         "limits": [*done.paper.gaps, NEVER_CHECKED, MEANING],
     }
-    return json.dumps(report, ensure_ascii=False, indent=1)
 
 
 def plain(text: str) -> str:
@@ -103,34 +108,23 @@ def _further(review: Review) -> Iterator[str]:
 
 def _counts(done: Audit) -> Iterator[str]:
     yield "## What was checked"
-    rows = ["| {} | {} | {} | {} |".format(name, *tally(done, kind)) for kind, name in KINDS.items()]
+    rows = [
+        "| {} | {} | {} | {} |".format(name, *tally(done, kind))
+        for kind, name in KINDS.items()
+        if any(tally(done, kind))
+    ]
     yield "\n".join(["| Figures | Checked | Inconsistent | Not checked |", "|---|--:|--:|--:|", *rows])
 
 
-def _tests(done: Audit) -> Iterator[str]:
-    rows = []
-    for test in done.tests:
-        result = "Consistent" if test.consistent else "**Inconsistent**"
-        result += ", changes the decision" if test.changes_decision else ""
-        result += f". {plain(test.note)}" if test.note else ""
-        rows.append(f"| {plain(test.text)} | {shown_p(test.computed_p)} | {result} |")
-    if rows:
-        yield "## Every test"
-        yield "\n".join(["| As printed | Recomputed p | Result |", "|---|--:|---|", *rows])
-
-
 def _gaps(done: Audit) -> Iterator[str]:
+    yield f"The saved file {CHECKS_FILE} has every check, and every passage that could not be checked."
     yield "## What could not be checked"
-    reasons: dict[str, list[Check]] = {}
-    for check in dict.fromkeys(done.checks):
-        if check.consistent is None:
-            reasons.setdefault(f"**{KINDS[check.kind]}.** {plain(check.detail)}", []).append(check)
-    for reason, checks in reasons.items():
-        shown = checks if checks[0].kind == "test" else checks[:QUOTED]
-        yield reason
-        yield "\n".join(f"- {_quoted(check.sentence)}" for check in shown)
-        if len(checks) > len(shown):
-            yield f"`--json` lists {_some(len(checks) - len(shown), 'more passage')} like these."
+    reasons = Counter((check.kind, check.detail) for check in done.checks if check.consistent is None)
+    if reasons:
+        yield "\n".join(
+            f"- **{KINDS[kind]} ({count:,}).** {plain(reason)}"
+            for (kind, reason), count in reasons.most_common(REASONS)
+        )
     yield from (*done.paper.gaps, NEVER_CHECKED)
 
 

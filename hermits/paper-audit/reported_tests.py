@@ -83,6 +83,7 @@ class Reported:
     statistic: Figure
     degrees: list[degrees.Degrees]  # each possible reading
     p: ReportedP | None
+    is_approximate: bool  # a test of ranks, whose p has several methods
     doubt: str  # why this reading may be wrong, so that a misfit must not be held against the paper
 
 
@@ -98,6 +99,13 @@ def has_p(text: str) -> bool:
 def type_of(symbol: re.Match[str]) -> TestType | None:
     types: tuple[TestType, ...] = ("t", "F", "chi2", "r", "z")
     return next((type for type in types if symbol[type]), None)
+
+
+def _type_of_other(found: re.Match[str]) -> TestType | None:
+    """Q, G² and H follow chi-squared, and Spearman's rho is tested as r is."""
+    if re.fullmatch(r"r ?[sS]|rho|ρ", found["other"]):
+        return "r"
+    return "chi2" if found["other"][0] in "QGH" else None
 
 
 def _sign(printed: str) -> str:
@@ -206,8 +214,11 @@ class _Finder:
         first, last = min(at, other), max(at, other)
         start, end = marks[first].start(), marks[last].end()
 
-        type = type_of(found)
-        if type == "r" and self._is_by_ranks(found):
+        type = type_of(found) or _type_of_other(found)
+        by_ranks = found["other"] == "H" or (
+            type == "r" and (bool(found["other"]) or self._is_by_ranks(found))
+        )
+        if type == "r" and "Kendall" in self.text and not found["other"] and by_ranks:
             type = None
         readings: list[degrees.Degrees] = [()] if type == "z" else []
         if type and type != "z":
@@ -235,6 +246,7 @@ class _Finder:
             statistic=Figure(-size.value if negative else size.value, size.slack),
             degrees=readings,
             p=self._reported_p(p) if p else None,
+            is_approximate=by_ranks,
             doubt=doubt or self._doubt(found, self.text[start:end]),
         )
 
@@ -290,6 +302,10 @@ class _Finder:
     def _doubt(self, found: re.Match[str], whole: str) -> str:
         if found["subscript"] and (found["t"] == "T" or (found["t"] and found["subscript"] in ("1", "2"))):
             return "The subscript may name a time or an analysis, and not degrees of freedom."
+        if found["other"] in ("rs", "r s"):
+            return "" if self.about_ranks else "The s may mark a plural, and not Spearman's rho."
+        if found["other"] and (found["subscript"] or "," in (found["brackets"] or "").partition("N")[0][:-2]):
+            return "The figures with it may not be the degrees of freedom of this test."
         if found["label"]:
             return "The letters after z may name a standardised measure, and not a test."
         if found["damaged"] and not found["damaged"][0].isalpha():

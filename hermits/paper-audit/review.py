@@ -187,6 +187,7 @@ def _counts(done: Audit) -> str:
     lines = [
         "{}: {} checked, {} inconsistent, {} not checked.".format(name, *tally(done, kind))
         for kind, name in KINDS.items()
+        if any(tally(done, kind))
     ]
     return "\n".join([*lines, f"Inconsistencies that change a decision at .05: {done.decisive}."])
 

@@ -12,6 +12,7 @@ _ABBREVIATION = re.compile(
     r"|s\.e\.m|dr|prof|st)$",
     re.IGNORECASE,
 )
+_LONGEST = 4000
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Sentence:
 def split(text: str) -> list[Sentence]:
     """The sentences in order. A heading or a table row is one; a wrapped line does not end one."""
     sentences = []
-    for start, end in _spans(text):
+    for start, end in (piece for span in _spans(text) for piece in _short(text, *span)):
         piece = text[start:end]
         if piece.strip():
             sentences.append(Sentence(piece.strip(), end - len(piece.lstrip())))
@@ -36,6 +37,17 @@ def lines(text: str) -> Iterator[tuple[int, str]]:
     for line in text.split("\n"):
         yield start, line
         start += len(line) + 1
+
+
+def _short(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Each check quotes and searches its sentence, so an endless one would take quadratic time."""
+    while end - start > _LONGEST:
+        half, limit = start + _LONGEST // 2, start + _LONGEST
+        cuts = (text.rfind(mark, half, limit) + len(mark) for mark in ("; ", "), ", " and ", " "))
+        cut = next((each for each in cuts if each > half), limit)
+        yield start, cut
+        start = cut
+    yield start, end
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
+from columns import Row, Table
 from figures import COUNT, DECIMAL, SLACK, Check, half_unit, places, value
-from paper import Paper, Row, Table
+from paper import Paper
 
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum)(?: sample| participants)?[\s,(]*(?:n|%|n \(%\))?[):]?", re.I)
 _CELL = re.compile(rf"({COUNT}|{DECIMAL}) ?%?(?: ?\([\d. ]+%?\))?")
@@ -31,11 +32,8 @@ def check_sum(kind: str, sentence: str, parts: list[str], total: str, what: str,
 
 def check_totals(paper: Paper) -> Iterator[Check]:
     for table in paper.tables:
-        checks = [*_columns(table), *_rows(table)] if table.rows else []
-        yield from checks
-        if not checks:
-            first = table.rows[0].text if table.rows else ""
-            yield Check("table", first, None, "The table has no total that its figures must add up to.")
+        if table.rows:
+            yield from (*_columns(table), *_rows(table))
 
 
 def _columns(table: Table) -> Iterator[Check]:
@@ -87,6 +85,8 @@ def _checked(table: Table, row: Row, name: str, cells: list[str], printed: str, 
     runs = [run for ordered in (values, values[::-1]) for run in list(accumulate(ordered))[1:-1]]
     nested = [sum(values) - values[at] for at in range(len(values)) if _heads(values, at)]
     labels = " ".join(each.cells[0] for each in table.rows if not each.cells[0].lower().startswith("missing"))
+    if "" in cells and "|" in row.text and re.search(r"\d", row.cells[0]):
+        return Check("table", row.text, None, "A figure may have been read into the row's name.")
     if any(abs(run - value(total)) <= allowed for run in runs + nested) or _OVERLAP.search(
         table.around + labels
     ):

@@ -1,6 +1,5 @@
 """Our hermits take what a follow-up carries as context, and work only on what is new."""
 
-import json
 
 import pytest
 
@@ -58,13 +57,8 @@ def test_paper_audit_never_audits_its_own_report(wear):
     refused = wear("paper-audit", CORRECTED, follow=first.run)
     assert (refused.status, refused.error.code) == ("refused", "bad_task")
 
-    # A note gets past the card, and so does a follow-up of a shell that is worn without it.
-    shell = wearer.pack(ROOT / "hermits/paper-audit/agent.py").shell
-    args = [CORRECTED, "--json"]
-    noted = wear("paper-audit", args=args, notes=[wearer.keep_note(first.run)])
-    for result in noted, wear(None, shell=shell, args=args, follow=first.run):
-        assert [test["consistent"] for test in json.loads(result.stdout)["tests"]] == [True]
-        assert "left out" in result.stderr
+    noted = wear("paper-audit", CORRECTED, notes=[wearer.keep_note(first.run)])
+    assert (noted.status, noted.error.code) == ("refused", "bad_note")
 
 
 def test_data_profiler_leads_with_the_new_answer_and_repeats_only_warnings(wear, model, tmp_path):

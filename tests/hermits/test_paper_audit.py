@@ -97,7 +97,7 @@ def test_a_model_that_answers_rubbish_costs_only_the_summary(wear, model, kind):
     result = wear(SAMPLE)
     assert result["status"] == "done"
     assert "15 checks by code found 5 inconsistencies" in result["stdout"]
-    assert result["stdout"].partition("## Every test")[2].count("onsistent") == 6
+    assert len(result["data"]["tests"]) == 6
     assert "The model gave no usable summary." in result["stdout"]
     assert "98765" not in result["stdout"]
     assert len(model.prompts) <= 6
