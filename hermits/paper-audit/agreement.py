@@ -1,9 +1,11 @@
 """Whether a printed p agrees with one that is known only roughly, as the paper's method is unknown."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from distributions import p_value
+from figures import Check
 from notation import Figure, figure
 
 # With these, a p need not be the plain test of the figures beside it.
@@ -44,6 +46,15 @@ def overlap(one: Span, other: Span) -> bool:
 def p_of(z: Span) -> Span:
     """With a tenth to spare, for t in place of z, or a score or likelihood test in place of Wald's."""
     return Span(p_value("z", z.high * 1.1), p_value("z", z.low / 1.1))
+
+
+def unless_misread(column: list[Check]) -> Iterator[Check]:
+    """Slips are rare. Many misfits in one column show that it holds something else."""
+    wrong = sum(not check.consistent for check in column)
+    for check in column:
+        if check.consistent is False and wrong > max(1, len(column) / 4):
+            check = check._replace(consistent=None, detail="The table's columns may have been misread.")
+        yield check
 
 
 def agrees(printed: Span, computed: Span, alpha: float = 0.05) -> bool | None:

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from assumed import fit_without_degrees
 from coefficients import check_coefficients
-from consistency import CheckedTest, check_paper
-from contingency import check_contingency
+from comparisons import check_comparisons
+from consistency import CheckedTest, Unchecked, check_paper
 from counts import check_counts
 from figures import Check
 from impossible import check_values
@@ -19,9 +20,10 @@ from totals import check_totals
 
 KINDS = {
     "test": "p-values",
+    "statistic": "p-values, with assumed degrees of freedom",
     "interval": "Intervals",
     "coefficient": "Coefficients",
-    "counts": "Tests of counts",
+    "comparison": "Group comparisons",
     "value": "Impossible values",
     "mean": "Means",
     "percentage": "Percentages",
@@ -43,7 +45,7 @@ def audit(paper: Paper) -> Audit:
     others = [
         *check_intervals(paper),
         *check_coefficients(paper),
-        *check_contingency(paper),
+        *check_comparisons(paper),
         *check_values(paper),
         *check_means(paper),
         *check_percentages(paper),
@@ -52,7 +54,7 @@ def audit(paper: Paper) -> Audit:
         *check_sample_sizes(paper),
     ]
     tests = [_as_check(test) for test in sorted(checked.tests, key=lambda test: not test.changes_decision)]
-    unchecked = [Check("test", one_line(each.sentence), None, each.reason) for each in checked.unchecked]
+    unchecked = [_assumed_or_listed(each, paper) for each in checked.unchecked]
     checks = [*tests, *unchecked, *map(_unless_garbled, others)]
     checks += leftovers(paper, checks)
     findings = [check for check in checks if check.consistent is False]
@@ -67,6 +69,12 @@ def tally(done: Audit, kind: str) -> tuple[int, int, int]:
 
 def shown_p(p: float) -> str:
     return f"{p:.3g}" if p >= 1e-300 else "0"
+
+
+def _assumed_or_listed(each: Unchecked, paper: Paper) -> Check:
+    if not each.test.degrees and (fit := fit_without_degrees(each.test, paper.sizes)):
+        return Check("statistic", one_line(each.sentence), True, fit)
+    return Check("test", one_line(each.sentence), None, each.reason)
 
 
 def _unless_garbled(check: Check) -> Check:

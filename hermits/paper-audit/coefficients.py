@@ -3,23 +3,26 @@
 import re
 from collections.abc import Iterator
 
-from agreement import OTHER_TEST, Span, agrees, overlap, p_of, printed_p, sizes, span
+from agreement import OTHER_TEST, Span, agrees, overlap, p_of, printed_p, sizes, span, unless_misread
 from columns import P_CELL, Grid
 from figures import Check
-from intervals import unless_misread
 from notation import NUMBER, plain, signed
 from paper import Paper
 
 _N = r"(?:[-+] ?)?(?:\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})(?![\deE]|[.,]\d| ?×)"
-_NAME = r"(?P<name>[bBβγ]|[Bb]eta|[Ee]st(?:imates?|\.)?|[Cc]oef(?:ficients?|f?\.?))"
+_NAME = (
+    r"(?P<name>[bBβγ]|[Bb]eta|[Ee]st(?:imates?|\.)?|[Cc]oef(?:ficients?|f?\.?)"
+    r"|[Ss]lope|[Dd]ifference|[Ee]ffect)"
+)
 _ERROR = r"(?:S\.?E\.?|s\.?e\.?|(?i:st(?:andar)?d\.? err(?:or|\.)?))(?: ?\(?[bB]\)?)?"
 _PROSE = re.compile(
-    rf"(?<!\w){_NAME} ?[=:] ?(?P<b>{_N})[,; (]{{1,3}}{_ERROR} ?[=:]? ?(?P<error>{_N})\)?"
+    rf"(?<!\w){_NAME}(?: ?± ?SE)? ?[=:] ?(?P<b>{_N})(?:[,; (]{{1,3}}{_ERROR} ?[=:]?| ?(?P<sign_only>±)) ?"
+    rf"(?P<error>{_N})\)?(?: SE)?"
     r"(?:[,; ]{1,2}9\d ?% CI[ :=]{0,3}[(\[][^()\[\]]{1,30}[)\]])?"
     rf"(?:[,; ]{{1,2}}[tzZ] ?(?:\([\d.,]{{1,9}}\))? ?= ?(?P<statistic>{_N}))?"
     rf"(?:[,; ]{{1,2}}[pP] ?(?P<sign>[=<>≤≥]) ?(?P<value>{NUMBER}))?"
 )
-_CELL = re.compile(rf"({_N})(?: ?\(({_N})\))?")
+_CELL = re.compile(rf"({_N})(?: ?[(±] ?({_N})\)?)?")
 _STATISTIC = re.compile(r"(?:^| )[tzZ](?:[- ](?i:value|stat\w{0,6}|ratio|score))?(?: ?\(\d{1,6}\))?$")
 _SPARE = 1.05  # for figures that were rounded twice
 
@@ -32,7 +35,9 @@ def check_coefficients(paper: Paper) -> Iterator[Check]:
             if found["statistic"] or found["value"]:
                 p = found if found["value"] else None
                 figures = found["b"], found["error"], found["statistic"]
-                yield _judged(passage, found["name"], *figures, p, other_test)
+                check = _judged(passage, found["name"], *figures, p, other_test)
+                if check.consistent or not found["sign_only"]:  # ± may lead something else than an error
+                    yield check
     for grid in paper.grids:
         other_test = paper.corrects_p or bool(OTHER_TEST.search(grid.around))
         for place in range(1, len(grid.own)):
@@ -40,7 +45,7 @@ def check_coefficients(paper: Paper) -> Iterator[Check]:
 
 
 def _in_column(grid: Grid, place: int, other_test: bool) -> Iterator[Check]:
-    name = re.search(rf"(?:^| ){_NAME}(?P<both> ?\({_ERROR}\))?$", grid.own[place])
+    name = re.search(rf"(?:^| ){_NAME}(?: ?\([bBβ]\))?(?P<both> ?[(±] ?{_ERROR}\)?)?$", grid.own[place])
     after = grid.own[place + 1 : place + 6]
     if not name or not after or not (name["both"] or re.search(rf"(?:^| ){_ERROR}$", after[0])):
         return
@@ -82,9 +87,10 @@ def _judged(
         verdict = overlap(Span(ratio.low / _SPARE, ratio.high * _SPARE), sizes(span(signed(statistic))))
     elif p:
         given = f"p {p['sign'] or '='} {p['value']}"
-        verdict = agrees(printed_p(p["sign"], p["value"]), p_of(ratio)) or (
-            None if other_test else agrees(printed_p(p["sign"], p["value"]), p_of(ratio))
-        )
+        verdict = agrees(printed_p(p["sign"], p["value"]), p_of(ratio))
+        # With few degrees of freedom, a large ratio gives a large p.
+        if verdict is False and (other_test or printed_p(p["sign"], p["value"]).low > p_of(ratio).high):
+            verdict = None
     if not verdict and name in ("β", "beta", "Beta"):
         return Check("coefficient", passage, None, "β may be standardised, and its standard error not.")
     if verdict is None:

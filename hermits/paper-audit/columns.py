@@ -6,9 +6,15 @@ from typing import NamedTuple
 from notation import plain
 
 _FIGURE = re.compile(r"[<>≤≥(\[]? ?[-+]? ?\.?\d[\d.,]*+(?! ?%? ?[A-Za-z]{2}|-[A-Za-z])")
-_P = re.compile(r"(?<![\w.])(?:[pP](?![\w.]| ?[<=>])|[pP][- ]?(?i:val)|Sig\b|Pr ?\()")
+_P = re.compile(r"(?<![\w.])(?:[pP](?![\w.]| ?[<=>])|[pP][- ]?(?i:val)|Sig\b|Pr ?\(|P ?> ?\W?[tz])")
+_MARK = re.compile(r"[*∗†‡§¶#ᵃᵇᶜᵈᵉᶠᵍʰ^¹²³⁴-⁹]")
+_NAMES = re.compile(r"\b[nN] ?=|(?<![A-Za-z])C\.?I\b(?!.{0,4}\d\.)|^(?:2|97)\.5 ?%$")
 _MOST_COLUMNS, _MOST_LINES = 60, 5
-P_CELL = re.compile(r"(?P<sign>[<>≤≥=]?) ?(?P<value>0?[.,]\d{1,9}|1(?:\.0{1,9})?) ?[a-z†‡§]?")
+P_CELL = re.compile(
+    r"(?:[pP] ?)?(?P<sign>[<>≤≥=]?) ?"
+    r"(?P<value>0?[.,]\d{1,9}|1(?:\.0{1,9})?|\d(?:\.\d{1,4})?(?:[eE]| ?[×x] ?10\^?)-\d{1,3})"
+)
+_NOTE = re.compile(r"(?<=[\d)\]%]) ?\^?(?:[a-z](?:, ?[a-z]){0,3}|[†‡§¶#∗⁎\ufffd]{1,3})$|(?<=[)\]])\^\d$")
 
 
 class Row(NamedTuple):
@@ -23,7 +29,8 @@ class Table(NamedTuple):
 
 class Line(NamedTuple):
     text: str  # as printed
-    cells: list[str]  # in plain notation, one for each column
+    cells: list[str]  # in plain notation, one for each column, without the marks of notes
+    noted: list[bool]  # which had such a mark
 
 
 class Grid(NamedTuple):
@@ -41,6 +48,8 @@ def grids(table: Table) -> list[Grid]:
     found: list[Grid] = []
     head: list[list[str]] = []
     width = min(max((len(row.cells) for row in table.rows), default=0), _MOST_COLUMNS)
+    printed = " ".join(row.text for row in table.rows)
+    has_commas = re.search(r"\b0,\d|\(\d\d?,\d ?%?\)", printed) and not re.search(r"\.\d", printed)
     for row in table.rows:
         cells = [plain(cell).text.strip() for cell in row.cells[:width]]
         if len(cells) < width and "|" not in row.text:
@@ -48,8 +57,8 @@ def grids(table: Table) -> list[Grid]:
                 continue  # without bars, nothing shows which cell is empty
             cells = [""] * (width - len(cells)) + cells
         cells += [""] * (width - len(cells))
-        has_figures = any(_FIGURE.match(cell) for cell in cells[1:])
-        names = sum(bool(re.search(r"\b[nN] ?=|\bCI\b", cell) or _P.match(cell)) for cell in cells[1:])
+        has_figures = any(_FIGURE.match(cell) and not _NAMES.search(cell) for cell in cells[1:])
+        names = sum(bool(_NAMES.search(cell) or _P.match(cell)) for cell in cells[1:])
         if not has_figures and (names > 1 or ((head or not found) and any(cells[1:]))):
             head.append(cells)
             continue
@@ -57,7 +66,12 @@ def grids(table: Table) -> list[Grid]:
             found.append(_headed(head[-_MOST_LINES:] or [[""] * width], table.around))
             head = []
         if found:
-            found[-1].lines.append(Line(row.text, cells))
+            bare = [cells[0], *(_NOTE.sub("", cell) for cell in cells[1:])]
+            noted = [bool(_MARK.search(cell)) for cell in row.cells[:width]] + [False] * width
+            noted = [mark or cell != old for mark, cell, old in zip(noted, bare, cells, strict=False)]
+            if has_commas:
+                bare = [re.sub(r"(?<=\d),(?=\d)", ".", cell) for cell in bare]
+            found[-1].lines.append(Line(row.text, bare, noted))
     return found
 
 

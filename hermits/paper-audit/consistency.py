@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import allowances
@@ -46,6 +46,7 @@ class Unchecked:
     text: str
     sentence: str
     reason: str
+    test: Reported
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,27 @@ class Checked:
 def check_paper(text: str) -> Checked:
     """Every test in the paper's order, and the results that could not be checked."""
     checked = Checked([], [])
-    for sentence, test, allowed in sorted(_found(text), key=lambda found: found[0].start + found[1].start):
+    found = sorted(_found(text), key=lambda found: found[0].start + found[1].start)
+    one_tailed = {test.text for _, test, _ in found if _is_halved(test)}
+    for sentence, test, allowed in found:
+        if len(one_tailed) > 1 and _is_halved(test, "=<"):
+            test = replace(test, doubt="It fits one tail, as others here do, though none is stated.")
         try:
             checked.tests.append(_check(sentence, test, allowed))
         except ValueError as reason:
-            checked.unchecked.append(Unchecked(test.text, _quote(sentence, test), str(reason)))
+            checked.unchecked.append(Unchecked(test.text, _quote(sentence, test), str(reason), test))
     return checked
+
+
+def _is_halved(test: Reported, signs: str = "=") -> bool:
+    """Whether its p is just half of what two tails give."""
+    if test.type not in ("t", "z", "r") or not test.degrees or not test.p or test.p.sign not in signs:
+        return False
+    try:
+        low, high = _range(test.type, test, test.degrees[0])
+    except ValueError:
+        return False
+    return _fits(test.p, (low / 2, high / 2), ALPHA) and not _fits(test.p, (low, high), ALPHA)
 
 
 def _found(text: str) -> Iterator[tuple[Sentence, Reported, Allowances]]:
@@ -108,6 +124,8 @@ def _check(sentence: Sentence, test: Reported, allowed: Allowances) -> CheckedTe
         raise ValueError(f"No {missing} could be read with it.")
     if p is None:
         raise ValueError("No p stands next to it.")
+    if p.figure.value > 1:
+        raise ValueError("Its p is above 1, or was misread.")
     if type in ("F", "chi2") and any(reading[0].value > _MOST_EFFECT_DEGREES for reading in test.degrees[:1]):
         raise ValueError(f"It has more than {_MOST_EFFECT_DEGREES:,} degrees of freedom.")
 

@@ -5,9 +5,13 @@ import unicodedata
 from typing import NamedTuple
 
 # A whole number that is no part of a decimal, a range or a name.
-COUNT = r"(?<![\w.,/–-])(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?![.,]?\d)"
+COUNT = r"(?<![\w.,/–^-])(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?![.,]?\d)"
 DECIMAL = r"(?<![\w.,])\d{1,9}(?:\.\d{1,9})?(?![.,]?\d)"
 GROUP_SIZE = re.compile(rf"\b[nN]\s*=\s*(\d{{1,3}}\s\d{{3}}(?![.,]?\d)|{COUNT})")
+PEOPLE = (
+    r"(?:participants|patients|students|undergraduates|respondents|subjects|children|adults|people"
+    r"|volunteers|individuals|infants|adolescents|mice|rats)"
+)
 SLACK = 1e-9  # for binary fractions
 
 _FIGURE = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d*\.\d+|\d+")
@@ -49,6 +53,11 @@ def half_unit(printed: str) -> float:
 def in_digits(text: str) -> str:
     """Spelled numbers below a hundred become digits."""
     return _SPELLED.sub(lambda m: str(sum(_WORDS.get(w.lower(), 0) for w in m.groups() if w)), text)
+
+
+def as_counts(text: str) -> str:
+    """In digits, and with 17 775 as one figure."""
+    return re.sub(r"(?:(?<=[^\d.,]\d\d)|(?<=[^\d.,]\d{3})) (?=\d{3}(?!\d))", "", in_digits(text))
 
 
 def printed_in(text: str) -> list[str]:

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 _SIGNS = {
-    **dict.fromkeys("−–—‐‑‒﹣－", "-"),
+    **dict.fromkeys("−–—‐‑‒﹣－¡", "-"),
     **dict.fromkeys("·∙⋅•‧", "."),
     **dict.fromkeys("≤⩽≦", "≤"),
     **dict.fromkeys("≥⩾≧", "≥"),
@@ -31,9 +31,12 @@ _DIGITS = (
     r"(?:[1-9]\d{0,2}(?:,\d{3}){1,3}\.\d{1,20}|0?\. \d{1,20}|\d{1,12}[.,]\d{1,20}|[.,]\d{1,20}|\d{1,12})"
 )
 NUMBER = rf"(?>10 ?(?:\^ ?)?- ?\d{{1,3}}|{_DIGITS}{_POWER}?)(?!\d)"
+SIGNED = (
+    r"(?:[-+] ?)?(?:[1-9]\d{0,2}(?:,\d{3}){1,3}(?:\.\d{1,9})?|\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})(?!\.?\d|[eE]-)"
+)
 _PARTS = re.compile(r"(.*?)(?:[eE]|[×xX.]?10(?=[\^-])\^?\(?)([-+]?\d+)")
 _GARBLED = re.compile(
-    r"[\ufffd\ue000-\uf8ff]|\(cid:|[=<>¼] ?[-−]?\d{0,9}:\d"
+    r"[\ufffd\ue000-\uf8ff¡]|\(cid:|[=<>¼] ?[-−]?\d{0,9}:\d"
     r"|\b[pP] [5,.bNo4] 0?\.\d|\d\) [5=] [2)] \.?\d|\d\) 5 \.?\d"
 )
 GARBLED = "Some of its characters may have been misread."

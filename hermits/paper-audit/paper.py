@@ -1,17 +1,23 @@
 """A paper as paragraphs of sentences, and tables of cells."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 
 import sentences
 from columns import Grid, Row, Table, grids
+from figures import COUNT, GROUP_SIZE, PEOPLE, as_counts, whole
 
 _RULE = re.compile(r"[\s|:-]+")
 _CORRECTION = re.compile(
     r"bonferroni|\bholm\b|tukey|hochberg|false.discovery|\bFDR\b|[sš]id[aá]k|dunnett", re.I
 )
+_SAMPLE = re.compile(
+    rf"({COUNT})(?: (?!of\b|and\b)[A-Za-z-]+){{0,2}} (?:{PEOPLE}|women|men|cases|controls)\b"
+)
+_MOST_SIZES = 20
 _NEARBY = 2  # blocks on each side of a table that may be its caption or notes
 
 
@@ -38,7 +44,20 @@ class Paper:
 
     @cached_property
     def grids(self) -> list[Grid]:
-        return [grid for table in self.tables for grid in grids(table)]
+        found: list[Grid] = []
+        for grid in (grid for table in self.tables for grid in grids(table)):
+            # A table that goes on over the page may not repeat its headings.
+            if found and not any(grid.own) and len(grid.own) == len(found[-1].own) > 2:
+                grid = found[-1]._replace(lines=grid.lines, around=f"{found[-1].around[:2000]} {grid.around}")
+            found.append(grid)
+        return found
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """The sample sizes that it gives most often."""
+        printed = GROUP_SIZE.findall(self.text) + _SAMPLE.findall(as_counts(self.text))
+        sizes = Counter(size for size in map(whole, printed) if 1 < size < 10**8)
+        return [size for size, _ in sizes.most_common(_MOST_SIZES)]
 
     @cached_property
     def corrects_p(self) -> bool:

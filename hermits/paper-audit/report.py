@@ -23,7 +23,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]|~$]|<(?=[A-Za-z/!?]|[^\s<>]*@)|&(?=#?\w+;)")
 _NAMES = {
     "test": "p-value",
     "table": "table total",
-    "counts": "test of counts",
+    "comparison": "comparison of groups",
     "interval": "confidence interval",
 }
 
@@ -125,6 +125,8 @@ def _gaps(done: Audit) -> Iterator[str]:
             f"- **{KINDS[kind]} ({count:,}).** {plain(reason)}"
             for (kind, reason), count in reasons.most_common(REASONS)
         )
+    if rest := sum(count for _, count in reasons.most_common()[REASONS:]):
+        yield f"The file gives the reasons for {rest:,} more."
     yield from (*done.paper.gaps, NEVER_CHECKED)
 
 

@@ -189,7 +189,10 @@ class _Finder:
             return True
         if found["z"]:
             before = self.text[max(0, found.start() - 24) : found.start()]
-            return bool(_AFTER_Y.search(before)) or (self.about_places and found["value"].isdigit())
+            is_effect_size = re.search(r"\bd $", before)
+            return bool(is_effect_size or _AFTER_Y.search(before)) or (
+                self.about_places and found["value"].isdigit()
+            )
         return bool(found["r"] or found["F"]) and found["subscript"] == ("2" if found["r"] else "1")
 
     def _runs(self, marks: list[re.Match[str]]) -> Iterator[range]:
@@ -320,7 +323,9 @@ class _Finder:
             and "artial" in self.text[max(0, found.start() - 40) : found.end()]
         ):
             return "The p of a partial correlation depends on the number of covariates."
-        return _UNSURE_P if "RMSEA" in whole else ""
+        if found["chi2"] and re.search(r"\bSE\b", whole):
+            return _UNSURE_P
+        return _UNSURE_P if "RMSEA" in whole or re.match("[pP].*;.*:", whole) else ""
 
     def _reported_p(self, p: re.Match[str]) -> ReportedP:
         text = self._printed(p.start(), p.end())

@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from figures import COUNT, GROUP_SIZE, Check, in_digits, some_add_up, whole
-from paper import Paper, Table
+from columns import Table
+from figures import COUNT, GROUP_SIZE, PEOPLE, Check, in_digits, some_add_up, whole
+from paper import Paper
 from totals import check_sum
 
 KIND = "sample size"
-_PEOPLE = (
-    r"(?:participants|patients|students|undergraduates|respondents|subjects|children|adults|people"
-    r"|volunteers|individuals|infants|adolescents|mice|rats)"
-)
-_SAMPLE = re.compile(rf"({COUNT})(?: (?!of\b|and\b)[A-Za-z-]+){{0,2}} {_PEOPLE}\b|\bN ?= ?({COUNT})")
+_SAMPLE = re.compile(rf"({COUNT})(?: (?!of\b|and\b)[A-Za-z-]+){{0,2}} {PEOPLE}\b|\bN ?= ?({COUNT})")
 _SEX = r"(?:women|men|females?|males?|girls|boys)"
 _SEXES = re.compile(
     rf"\)? ?[(,;:] ?({COUNT}) {_SEX}(?:,|;|,? and) ({COUNT}) {_SEX}(?=[).;]|, [Ma-z]+ ?(?:=|age))"
@@ -24,8 +21,8 @@ _ASSIGNED = re.compile(r"\b(?:assigned|allocated|randomi[sz]ed|divided|split)\b"
 _GROUP = re.compile(rf"\bn ?= ?({COUNT})")
 _LOST = re.compile(r"exclu|remov|withdr[ae]w|drop|\blost\b|discard", re.I)
 _COUNTED = re.compile(
-    rf"(?:excluded|removed|excluding|removing) {COUNT} (?:{_PEOPLE}|for|who|because)"
-    rf"|{COUNT} (?:{_PEOPLE} |of them )?(?:(?:were|was|had to be) (?:excluded|removed)|withdrew|dropped out)",
+    rf"(?:excluded|removed|excluding|removing) {COUNT} (?:{PEOPLE}|for|who|because)"
+    rf"|{COUNT} (?:{PEOPLE} |of them )?(?:(?:were|was|had to be) (?:excluded|removed)|withdrew|dropped out)",
     re.I,
 )
 _NOT_PARTS = re.compile(
@@ -41,7 +38,7 @@ _ALL = re.compile(r"total|overall|all\b", re.I)
 
 def check_sample_sizes(paper: Paper) -> Iterator[Check]:
     for paragraph in paper.paragraphs:
-        if re.search(rf"{_PEOPLE}|[nN] ?=", " ".join(paragraph)):
+        if re.search(rf"{PEOPLE}|[nN] ?=", " ".join(paragraph)):
             plain = [in_digits(sentence) for sentence in paragraph]
             for place in range(len(paragraph)):
                 for rule in (_sexes, _groups, _exclusions):
@@ -56,7 +53,9 @@ def _sexes(paragraph: list[str], plain: list[str], place: int) -> Iterator[Check
             parts, total = list(sexes.groups()), sample[1] or sample[2]
             short = sum(map(whole, parts)) < whole(total)
             near = " ".join(plain[place : place + 2])
-            doubt = "hundred" in near or (short and (_OTHER_SEX.search(near) or _LOST.search(near)))
+            # One or two may have given another answer, or none.
+            few = whole(total) - sum(map(whole, parts)) <= whole(total) / 50
+            doubt = "hundred" in near or (short and (few or _OTHER_SEX.search(near) or _LOST.search(near)))
             yield _added(paragraph[place], parts, total, "By sex, ", bool(doubt))
 
 

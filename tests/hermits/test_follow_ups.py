@@ -1,6 +1,5 @@
 """Our hermits take what a follow-up carries as context, and work only on what is new."""
 
-
 import pytest
 
 import hermit

@@ -8,7 +8,7 @@ import random
 
 import pytest
 from audit import audit
-from contingency import two_by_two
+from contingency import by_each_method
 from paper import Paper
 from scipy import stats
 
@@ -55,9 +55,30 @@ PLANTED = [
     ("interval", "It rose (aOR 2.00; 95% CI 1.40–2.86; P {}).", "< .001", "= .40"),
     ("interval", table(";HR (95% CI);P", "Age;{} (1.10–1.90);0.008"), "1.45", "2.45"),
     ("interval", table(";OR;95% CI;;P", ";;Lower;Upper;", "Age;1.10;0.70;1.73;{}"), "0.68", "0.001"),
+    ("interval", table(";HR (95% CI)", "Age;{} (0.52–0.98): p = 0.034ᵃ"), "0.71", "1.71"),
+    (
+        "interval",
+        table(";OR;p;95% CI", "Age;{};0.008;1,10–1,90", "Sex;0,90;0.7;0,50–1,60").replace("0.", "0,"),
+        "1,45",
+        "2,45",
+    ),
+    (
+        "interval",
+        "It fell (hazard ratio {{HR}} = {}; 95 percent confidence interval, 0·59 to 0·83).",
+        "0·70",
+        "0·07",
+    ),
+    ("percentage", "In all, {}% (12/40) did.", "30·0", "35·0"),
+    (
+        "percentage",
+        table(";All (N = 80);", ";n;%", "Men;20;25.0", "Smokers;40;50.0", "Obese;10;{}"),
+        "12.5",
+        "2.5",
+    ),
+    ("comparison", "We used t tests.\n\n" + table(GROUPS, "Age;50.1 ± 10.0;51.0 ± 9.5;{}"), "0.52", "0.005"),
     ("coefficient", "It grew, b = 0.50, SE = 0.20, t = {}.", "2.50", "4.50"),
     ("coefficient", table(";B;SE;p", "Age;0.10;0.20;{}"), ".62", ".002"),
-    ("counts", "We used Fisher's test.\n\n" + table(GROUPS, "Rash;20 (20);22 (22);{}"), "0.86", "0.01"),
+    ("comparison", "We used Fisher's test.\n\n" + table(GROUPS, "Rash;20 (20);22 (22);{}"), "0.86", "0.01"),
     ("test", "Studies differed, Q(4) = 13.3, p = {}.", ".01", ".31"),
     ("test", "It fitted, G²(2) = 1.39, p = {}.", ".50", ".05"),
     ("test", "Ranks agreed, ρ(44) = .35, p = {}.", ".017", ".5"),
@@ -87,6 +108,10 @@ def test_a_value_that_cannot_be(text):
         "It was large, d = 0.50, 95% CI [2.1, 8.3].",
         "It was not inferior (HR 0.95, 95% CI 0.80 to 1.13; p < 0.001).",
         "It was lower (HR 0.70, 95% CI 0.48 to 1.02; p = 0.02).",
+        "It rose, t(28) = 2.20, p = .018. So did they, t(30) = 2.50, p = .009.",
+        "It rose, t(316) = 5.9, p = 3 and so on.",
+        "Of the men/women, 12/28 (30%) left.",
+        "In all, 12 (31%) left.",
         "It grew, β = 0.50, SE = 0.02, t = 2.50.",
         table("n (%);A (n = 100)", "Rash;20 (20.0)", "Itch;10 (10.0)", "Cough;30 (33.3)"),
         table(GROUPS, "Mild;20 (20);22 (22);0.01", "Bad;50 (50);30 (30);") + "\n\nBy Fisher's test.",
@@ -97,14 +122,51 @@ def test_a_doubtful_result_is_listed_and_not_flagged(text):
     assert None in outcomes and False not in outcomes
 
 
+@pytest.mark.parametrize(
+    ("kind", "text", "right", "wrong"),
+    [
+        ("statistic", "We saw 30 patients. It rose, r = .40, p = {}.", ".029", ".29"),
+        ("percentage", "We saw 17 775 patients. Of these, 7813 ({}%) died.", "44.0", "47.0"),
+        ("interval", "It rose, p = {}, 95% CI [0.8, 5.2].", ".008", ".30"),
+        ("interval", "It rose, exp(b) = 1.32, 95% CI = [{}, 2.36], p = .349.", "0.74", "−"),
+        (
+            "comparison",
+            table(GROUPS, "Grade;;;{}", "I;20 (20);30 (30);", "II;50 (50);30 (30);", "III;30 (30);40 (40);"),
+            "0.015",
+            "0.5",
+        ),
+        ("comparison", table(GROUPS, "Men/women;40/60;55/45;{}"), "0.034", "0.5"),
+        (
+            "comparison",
+            table(";A (n = 20);B (n = 20);C (n = 20);p", "Age;5.0 (2.0);6.0 (2.0);7.0 (2.0);{}"),
+            "0.010",
+            "0.5",
+        ),
+    ],
+)
+def test_a_fit_that_needs_an_assumption_counts_and_a_misfit_is_listed(kind, text, right, wrong):
+    assert {check.consistent for check in checks(text.format(right)) if check.kind == kind} == {True}
+    outcomes = [check.consistent for check in checks(text.format(wrong))]
+    assert None in outcomes and False not in outcomes
+
+
+def test_a_threshold_an_effect_size_and_a_chart_are_no_results():
+    chart = table("100;;80", "60;40;20", "0;3;6")
+    assert checks(f"P < 0.05 was considered significant. It was large, d z = 1.57.\n\n{chart}") == []
+
+
 def test_figures_computed_from_counts_agree_with_scipy_and_pass():
     chance = random.Random(26)
     for _ in range(100):
         a, b, c, d = (chance.randint(3, 90) for _ in range(4))
         cells = [[a, b], [c, d]]
-        wanted = [stats.chi2_contingency(cells, correction=each).pvalue for each in (False, True)]
+        wanted = [
+            stats.chi2_contingency(cells, correction=yates, lambda_=power).pvalue
+            for yates, power in ((False, 1), (False, 0), (True, 1))
+        ]
         wanted.append(stats.fisher_exact(cells).pvalue)
-        assert list(two_by_two(a, a + b, c, c + d).values()) == pytest.approx(wanted)
+        wanted.append(min(1, 2 * min(stats.fisher_exact(cells, side).pvalue for side in ("less", "greater"))))
+        assert list(by_each_method(cells).values()) == pytest.approx(wanted, abs=1e-12)
         log, error = math.log(a * d / b / c), math.sqrt(1 / a + 1 / b + 1 / c + 1 / d)
         ratio, low, high = (f"{math.exp(log + z * error):.3f}" for z in (0, -1.96, 1.96))
         p = 2 * stats.norm.sf(abs(log) / error)
