@@ -16,6 +16,7 @@ from notation import GARBLED, is_garbled
 from paper import Paper, one_line
 from percentages import check_percentages
 from sample_sizes import check_sample_sizes
+from stars import check_stars
 from totals import check_totals
 
 KINDS = {
@@ -23,6 +24,7 @@ KINDS = {
     "statistic": "p-values, with assumed degrees of freedom",
     "interval": "Intervals",
     "coefficient": "Coefficients",
+    "stars": "Stars on coefficients",
     "comparison": "Group comparisons",
     "value": "Impossible values",
     "mean": "Means",
@@ -45,6 +47,7 @@ def audit(paper: Paper) -> Audit:
     others = [
         *check_intervals(paper),
         *check_coefficients(paper),
+        *check_stars(paper),
         *check_comparisons(paper),
         *check_values(paper),
         *check_means(paper),

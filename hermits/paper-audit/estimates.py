@@ -14,7 +14,7 @@ ENDS = (
     rf"(?: ?(?:to|and|[,;-]) ?| )(?P<high>{SIGNED})(?!,\d)"
 )
 NAME = (
-    r"(?:(?<![A-Za-z])(?:C\.?I\.?s?|CrI|HDI|HPDI?|(?<=%)(?:CL|UI|IC)|(?<=% )(?:CL|UI|IC)"
+    r"(?:(?<![A-Za-z])(?:C\.?I\.?s?|(?<=% )Ci|CrI|HDI|HPDI?|(?<=%)(?:CL|UI|IC)|(?<=% )(?:CL|UI|IC)"
     r"|IC(?= ?95))(?![A-Za-z])"
     r"|(?i:(?:conf(?:idence|\.)|credible|uncertainty) (?:intervals?|limits))|(?<=% )Conf\.)"
 )

@@ -19,6 +19,8 @@ _UNUSUAL = re.compile(
     r"(?P<thousands>(?<=\d)[\u2009\u202f](?=\d{3}(?!\d)))"
     r"|(?P<space>(?:[\s~]|&nbsp;|\\[,;! ]){2,}+|[^\S ]|~|&nbsp;|\\[,;! ])"
     r"|(?P<colon>(?<=\d):(?=\d)|(?<=[=<>] ):(?=\d))"  # some fonts give a colon for the point
+    r"|(?P<equals>(?:(?<=\d\) )|(?<=\b[pPnNzZ] ))\ufffd(?= [-−]?\.?\d))"  # a guess, so it never accuses
+    r"|(?P<less>(?<=\b[pP])\\(?=0?\.\d))"
     r"|(?P<times>(?<=\d) ?\* ?(?=10))"
     r"|(?P<markup>\\(?:text|math)[a-z]{0,6}|\\emph|\\varvec|\\boldsymbol|\\[()]|</?(?:i|b|em|strong|sub)>|</sup>"
     r"|[*_${}`\u00ad\u200b-\u200d\u2060\ufeff])"
@@ -36,7 +38,7 @@ SIGNED = (
 )
 _PARTS = re.compile(r"(.*?)(?:[eE]|[×xX.]?10(?=[\^-])\^?\(?)([-+]?\d+)")
 _GARBLED = re.compile(
-    r"[\ufffd\ue000-\uf8ff¡]|\(cid:|[=<>¼] ?[-−]?\d{0,9}:\d"
+    r"[\ufffd\ue000-\uf8ff¡]|\(cid:|[pP]\\0?\.|[=<>¼] ?[-−]?\d{0,9}:\d"
     r"|\b[pP] [5,.bNo4] 0?\.\d|\d\) [5=] [2)] \.?\d|\d\) 5 \.?\d"
 )
 GARBLED = "Some of its characters may have been misread."
@@ -78,6 +80,10 @@ def _usual(found: re.Match[str]) -> str:
             return " "
         case "colon":
             return "."
+        case "equals":
+            return "="
+        case "less":
+            return "<"
         case "times":
             return "×"
         case "raised":

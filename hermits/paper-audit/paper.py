@@ -9,6 +9,7 @@ from itertools import groupby
 import sentences
 from columns import Grid, Row, Table, grids
 from figures import COUNT, GROUP_SIZE, PEOPLE, as_counts, whole
+from mending import mended
 
 _RULE = re.compile(r"[\s|:-]+")
 _CORRECTION = re.compile(
@@ -23,6 +24,7 @@ _NEARBY = 2  # blocks on each side of a table that may be its caption or notes
 
 class Paper:
     def __init__(self, text: str, source: str, gaps: Sequence[str] = ()) -> None:
+        text = mended(text)
         self.text, self.source, self.gaps = text, source, list(gaps)
         self.paragraphs: list[list[str]] = []
         self.tables: list[Table] = []

@@ -9,12 +9,14 @@ from notation import SIGNED, signed
 
 _CELL = re.compile(
     r"(?:[A-Za-z]{1,4}[ :=]{1,3}|\d[\d,/]{0,15} ?\((?=[\d.]{1,6}%?[;,] ?[\d.]{1,6}%?(?:-| to )))?"
-    rf"(?P<value>{SIGNED}) ?%?[a-z†‡]? ?(?:\([\d.]{{1,8}}\) ?)?[(\[,;] ?"
+    rf"(?P<value>{SIGNED}) ?%?[a-z†‡]? ?(?:\([\d.]{{1,8}}\) ?|\^\()?[(\[,;] ?"
     rf"(?:95 ?% ?CI[ ,:]{{0,2}})?{ENDS} ?%?(?=[)\];]|$)"
 )
 _ENDS = re.compile(rf"[(\[]? ?{ENDS} ?%?[)\]]?")
 # In 25 (12.5), the interval is that of the share.
-_FIRST = re.compile(rf"(?:\d[\d,/]{{0,15}} ?\((?=[\d.]{{1,6}}%?\)$))?({SIGNED}) ?%?(?:\)| ?[(±].{{1,16}})?")
+_FIRST = re.compile(
+    rf"(?:[A-Za-z]{{1,4}} ?= ?|\d[\d,/]{{0,15}} ?\((?=[\d.]{{1,6}}%?\)$))?({SIGNED}) ?%?(?:\)| ?[(±].{{1,16}})?"
+)
 _LOWER = re.compile(r"(?i:\blow(?:er)?\b)|\bL(?:L|B|CL|CI|LCI)\b|\b2\.5 ?%")
 _UPPER = re.compile(r"(?i:\bupper|\bhigh)|\bU(?:L|B|CL|CI|LCI)\b|\b97\.5 ?%")
 _NO_ESTIMATE = re.compile(r"(?:^| )\(?(?:S\.?E\.?M?|SD|[tzZFnN]|df|Wald|(?i:error|[tz].value))\)?$")

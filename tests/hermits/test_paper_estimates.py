@@ -79,6 +79,13 @@ PLANTED = [
     ("coefficient", "It grew, b = 0.50, SE = 0.20, t = {}.", "2.50", "4.50"),
     ("coefficient", table(";B;SE;p", "Age;0.10;0.20;{}"), ".62", ".002"),
     ("comparison", "We used Fisher's test.\n\n" + table(GROUPS, "Rash;20 (20);22 (22);{}"), "0.86", "0.01"),
+    ("test", table("Age;F(2, 54)", ";= 6.72, p = {}"), ".002", ".2"),
+    (
+        "interval",
+        table("HR (95% CI);HR (95% CI)") + "\n\n" + table("Age;{} (1.1–1.9);1.0 (0.9–1.1)"),
+        "1.4",
+        "2.4",
+    ),
     ("test", "Studies differed, Q(4) = 13.3, p = {}.", ".01", ".31"),
     ("test", "It fitted, G²(2) = 1.39, p = {}.", ".50", ".05"),
     ("test", "Ranks agreed, ρ(44) = .35, p = {}.", ".017", ".5"),
@@ -125,6 +132,13 @@ def test_a_doubtful_result_is_listed_and_not_flagged(text):
 @pytest.mark.parametrize(
     ("kind", "text", "right", "wrong"),
     [
+        ("test", "It rose, t(28) \ufffd 2.20, p \ufffd {}.", ".036", ".36"),
+        (
+            "stars",
+            table(";(1);(2)", "Tax;0.50**;0.10", ";(0.20);(0.20)", "Age;0.90***;0.30{}", ";(0.20);(0.25)"),
+            "",
+            "***",
+        ),
         ("statistic", "We saw 30 patients. It rose, r = .40, p = {}.", ".029", ".29"),
         ("percentage", "We saw 17 775 patients. Of these, 7813 ({}%) died.", "44.0", "47.0"),
         ("interval", "It rose, p = {}, 95% CI [0.8, 5.2].", ".008", ".30"),
