@@ -15,7 +15,8 @@ _CELL = re.compile(
 _ENDS = re.compile(rf"[(\[]? ?{ENDS} ?%?[)\]]?")
 # In 25 (12.5), the interval is that of the share.
 _FIRST = re.compile(
-    rf"(?:[A-Za-z]{{1,4}} ?= ?|\d[\d,/]{{0,15}} ?\((?=[\d.]{{1,6}}%?\)$))?({SIGNED}) ?%?(?:\)| ?[(±].{{1,16}})?"
+    rf"(?:[A-Za-z]{{1,4}} ?= ?|\d[\d,/]{{0,15}} ?\((?=[\d.]{{1,6}}%?\)$))?"
+    rf"({SIGNED}) ?%?(?:\)| ?[(±].{{1,16}})?"
 )
 _LOWER = re.compile(r"(?i:\blow(?:er)?\b)|\bL(?:L|B|CL|CI|LCI)\b|\b2\.5 ?%")
 _UPPER = re.compile(r"(?i:\bupper|\bhigh)|\bU(?:L|B|CL|CI|LCI)\b|\b97\.5 ?%")

@@ -96,7 +96,7 @@ def test_a_model_that_answers_rubbish_costs_only_the_summary(wear, model, kind):
     model.answer = lambda prompt: RUBBISH[kind]
     result = wear(SAMPLE)
     assert result["status"] == "done"
-    assert "15 checks by code found 5 inconsistencies" in result["stdout"]
+    assert "16 checks by code found 5 inconsistencies" in result["stdout"]
     assert len(result["data"]["tests"]) == 6
     assert "The model gave no usable summary." in result["stdout"]
     assert "98765" not in result["stdout"]
@@ -161,6 +161,14 @@ def test_a_page_that_may_not_read_europe_pmc_says_what_to_do(api, packed, pmc, p
     said = api.evaluate("async (options) => (await wearer.wear(options)).stderr", options)
     for way_out in ("in a terminal", "wearer serve --relay www.ebi.ac.uk", "give its file as the task"):
         assert way_out in said
+
+
+def test_a_file_given_as_the_task_in_a_page_is_the_paper(api, packed, publisher, model):
+    model.answer = lambda prompt: "Read."
+    fields = {key: packed[0].card[key] for key in ("required_capabilities", "allowed_domains", "inputs")}
+    options = {"card": publisher.publish(packed[0].shell, **fields), "brain": model.brain}
+    script = "([options, text]) => wearer.wear({ ...options, task: new File([text], 'paper.md') })"
+    assert len(api.evaluate(script, [options, SAMPLE])["data"]["findings"]) == 5
 
 
 REFUSALS = {

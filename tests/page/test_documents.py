@@ -107,9 +107,7 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
-def test_a_pdf_on_paper_audit_reaches_no_host_and_its_proof_verifies_in_a_terminal(
-    page, site, model, task, look
-):
+def test_a_pdf_on_paper_audit_reaches_no_host_and_its_proof_verifies_in_a_terminal(page, site, model, look):
     wrong = "They also made fewer false recalls, t(58) = 1.62, p = .03."
     filler = ["The officers filed their findings in the first office, and nothing else was measured."] * 25
     right = "The choice of seat differed between the groups, χ²(1, N = 60) = 6.00, p = .014."
@@ -118,25 +116,25 @@ def test_a_pdf_on_paper_audit_reaches_no_host_and_its_proof_verifies_in_a_termin
     asked = []
     page.context.on("request", lambda request: asked.append(request.url))
     open_card(page, site, "paper-audit")
-    drop_on(task, {"paper.pdf": pdf})
+    drop_on(page.locator("body"), {"paper.pdf": pdf})
     text = read_document(pdf, "paper.pdf")["text"]
-    expect(task).to_have_value(text)
+    expect(page.get_by_label("Text of paper.pdf")).to_have_value(text)
     wear_it(page)
     expect(status(page)).to_have_text("Done")
-    for said in wrong, "0.111", "changes a decision", "χ²(1, N = 60) = 6.00":
+    for said in wrong, "0.111", "changes a decision", "2 checks by code", "checks.csv":
         expect(output(page)).to_contain_text(said)
     look("document-audited")
 
     saved = export(page)
     proof = json.loads(saved.read_bytes())
-    assert proof["start"]["args"] == [text]
+    assert json.loads(proof["start"]["args"][0])["paper"] == {"name": "paper.pdf", "text": text}
     assert {step["import"] for step in proof["steps"]} == {"infer"}
     assert {urlsplit(url).netloc for url in asked if url.startswith("http")} == {
         urlsplit(url).netloc for url in (site, model.url)
     }
     assert main(["verify", str(saved)]) == 0
 
-    drop_on(task, {"next.txt": b"Another paper."})
+    drop_on(page.locator("body"), {"next.txt": b"Another paper."})
     expect(page.locator(".starting .primary")).to_have_text("Wear it")
 
 

@@ -23,8 +23,8 @@ CLAIMS = [
 FILLERS = [
     "The peak lay in the left insula (MNI x = -38, y = 4, z = 12, p < .001).",
     "At time t = 3 the stimulus was switched off, and the field was sufficiently uniform.",
-    "The ranks differed between sites (U = 112.5, p = .31), as did the studies, Q(7) = 3.10, p = .01.",
-    "Age was related to rank, Spearman's r(40) = .12, p = .001.",
+    "The ranks differed between sites (U = 112.5, p = .31), as did the judges, W(7) = 3.10, p = .01.",
+    "Age was related to rank, Kendall's r(40) = .12, p = .001.",
     "Participants were tested individually in a quiet office, and the difficulty was fixed beforehand.",
     "The classifier reached F1 = 0.91 on the 240 held-out items.",
 ]
