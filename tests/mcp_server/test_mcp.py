@@ -79,7 +79,8 @@ def test_the_caller_is_the_model_of_a_mounted_paper_audit(mode, revision):
     assert [text for text in example["expect"] if text not in result["stdout"]] == []
     assert wearer.verify(result["run"]).ok
     stored = wearer.open_run(result["run"])
-    assert stored.to_json().items() <= result.items()
+    assert {**stored.to_json(), "files": result["files"]}.items() <= result.items()
+    assert list(result["files"]) == ["checks.csv"]
     assert {step["by"] for step in stored.proof["steps"]} == {"the caller, turn by turn"}
 
 

@@ -115,7 +115,7 @@ def test_a_pdf_on_paper_audit_reaches_no_host_and_its_proof_verifies_in_a_termin
     model.answer = lambda prompt: "One result should be looked at again."
     asked = []
     page.context.on("request", lambda request: asked.append(request.url))
-    open_card(page, site, "paper-audit")
+    open_card(page, site, "paper-audit", task=None)
     drop_on(page.locator("body"), {"paper.pdf": pdf})
     text = read_document(pdf, "paper.pdf")["text"]
     expect(page.get_by_label("Text of paper.pdf")).to_have_value(text)

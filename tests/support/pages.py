@@ -64,7 +64,8 @@ def open_card(page, site_url, card="hello", task=""):
         card if isinstance(card, str) else json.dumps(card)
     )
     page.get_by_role("button", name="Find").click()
-    page.get_by_label("Task", exact=True).fill(task)
+    if task is not None:  # a card with named inputs has no such box
+        page.get_by_label("Task", exact=True).fill(task)
 
 
 def drop_on(element, files):
