@@ -1,14 +1,24 @@
 import { html, nothing } from "lit";
 import type { Table } from "../../wearer";
+import { changed } from "../ui/changes";
 import { bytes, clipped, count } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
+import { onFirstUse } from "../ui/on-first-use";
 import { failure, filePicker } from "../ui/part";
 import { dataWarnings } from "./data-warnings";
 import type { OpenDraft } from "./draft";
-import { readingForm } from "./reading-form";
 
 const MOST_COLUMNS = 60;
 const MOST_TABLES = 50;
+
+let readingForm: typeof import("./reading-form").readingForm | undefined;
+
+async function loadReadingForm() {
+  ({ readingForm } = await import("./reading-form"));
+  changed();
+}
+
+const readingDoor = onFirstUse("form for corrections", loadReadingForm, nothing, () => nothing);
 
 function tablePreview({ name, rows, columns, first_rows }: Table, position: number) {
   const cell = (value: string | null) => html`<td>${value ?? html`<span class="quiet">null</span>`}</td>`;
@@ -42,5 +52,6 @@ export function dataGrants({ sheet: { example_dataset: sample }, settings }: Ope
       ${preview?.tables.slice(0, MOST_TABLES).map(tablePreview)}
       ${dataWarnings(preview?.findings ?? [])}
     </div>
-    ${files.map((file, position) => readingForm(settings, file, position))}`;
+    ${files.length ? readingDoor() : nothing}
+    ${files.map((file, position) => readingForm?.(settings, file, position))}`;
 }
