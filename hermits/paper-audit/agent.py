@@ -35,7 +35,7 @@ from task import Unavailable, lookup_in
 
 import hermit
 
-USAGE = "Give a paper, or its DOI, PMCID or title, and not both. Only --json may follow it."
+USAGE = "Give a paper, or its DOI, PMCID or title. Only --json may follow it."
 
 
 class Report(dict[str, object]):
@@ -74,8 +74,10 @@ def main(
     if option := re.search(r"(?<!\S)--[a-z]{1,20}\Z", words):
         words, options = words[: option.start()].strip(), [option[0], *options]
     text = paper.text if paper else words
-    if not text.strip() or (paper and words) or options not in ([], ["--json"]):
+    if not text.strip() or options not in ([], ["--json"]):
         stop(USAGE, 2)
+    if paper and words:  # the form may still hold the example
+        print("Only the file is audited. The words beside it are left out.", file=sys.stderr)
     try:
         done = audit(read(text))
     except Unavailable as error:

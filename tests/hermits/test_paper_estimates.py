@@ -196,7 +196,9 @@ def test_an_endless_sentence_is_quoted_in_short_pieces():
 def test_a_document_gives_data_and_a_csv_whose_cells_stay_text():
     paper = Document("paper.txt", "Results\n\n=SUM(A1) rose, b = -0.50, SE = 0.20, t = 9.50.")
     with scripted(["Read."]) as wearer:
-        printed = wearer.run(AGENT, inputs={"paper": paper, "task": "--json"})
+        printed = wearer.run(
+            AGENT, inputs={"paper": paper, "task": "The example, t(38) = 1.71, p = .04. --json"}
+        )
     assert json.loads(printed) == wearer.data
     _, row = csv.reader(io.StringIO(wearer.files["checks.csv"].decode("utf-8-sig")))
     assert row[:2] == ["inconsistent", "coefficient"]
