@@ -225,6 +225,7 @@ def _ensure_page() -> None:
     sys.path.insert(0, str(PACKAGE.parent))
     from scripts.large_examples import building
 
+    CACHE.mkdir(exist_ok=True)
     with building(ROOT / "hermits", CACHE), tempfile.TemporaryDirectory(dir=CACHE) as scratch:
         python = ensure_snapshot(node)
         out = Path(scratch) / "static"
