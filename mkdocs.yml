@@ -21,8 +21,7 @@ validation:
 
 nav:
   - index.md
-  - Use: [wearing.md, brains.md, documents.md, forms.md, datasets.md, notes.md, roster.md, payments.md, companion.md, paper-audit.md, guide.md, security.md]
-  - Write: [publishing.md, frameworks.md, workshop.md, hermit-module.md, packing.md, evidence.md]
-  - Embed: [embedding.md, docs-tools.md]
-  - Automate: [batches.md, agents.md, mcp.md, python.md, api.md]
-  - Reference: [glossary.md, cli.md, errors.md, models.md, formats.md, browsers.md, performance.md, starting.md, runtime.md, architecture.md]
+  - Use: [wearing.md, brains.md, documents.md, forms.md, datasets.md, notes.md, roster.md, payments.md, companion.md, paper-audit.md, security.md]
+  - Write and publish: [publishing.md, frameworks.md, workshop.md, hermit-module.md, packing.md, evidence.md, embedding.md]
+  - Automate: [batches.md, agents.md, python.md, api.md]
+  - Reference: [cli.md, errors.md, models.md, formats.md, browsers.md, performance.md, runtime.md, architecture.md]

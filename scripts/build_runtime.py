@@ -67,7 +67,7 @@ def main() -> None:
     if parser.parse_args().check:
         with tempfile.TemporaryDirectory() as tree:
             if names := stale(build(Path(tree))):
-                sys.exit(f"Not what the sources build: {', '.join(names)}. See docs/runtime.md.")
+                sys.exit(f"Not what the sources build: {', '.join(names)}. See scripts/runtime/README.md.")
         return
     with toolchains.locked("runtime-build"):
         files = build(toolchains.cache("runtime-build"))

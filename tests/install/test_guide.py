@@ -93,8 +93,8 @@ def test_the_guide_ends_in_a_live_widget(wheel, tmp_path, page, model, language)
         expect(output(frame)).to_contain_text("A live answer")
         assert "777" in model.prompts[-1]
 
-    # The extras, installed as docs/docs-tools.md says, with the configuration and the blocks that it shows.
-    manual = (ROOT / "docs/docs-tools.md").read_text()
+    # The extras, installed as docs/embedding.md says, with the configuration and the blocks that it shows.
+    manual = (ROOT / "docs/embedding.md").read_text()
     shown = {
         language: text for _, language, text in re.findall(r"^(`{3,})(\w+)\n(.*?)^\1$", manual, re.M | re.S)
     }

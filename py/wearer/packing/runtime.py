@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 from zipfile import ZipFile
 
-# In the folder runtime/ beside this file. docs/runtime.md says how each is made.
+# In the folder runtime/ beside this file. scripts/runtime/README.md says how each is made.
 SMALL, LARGE, LIBRARY, EARLIER = FILES = (
     "python.wasm.gz",
     "python-large.wasm.gz",
