@@ -149,3 +149,8 @@ def test_a_mounted_hermit_is_found_while_its_listing_is_down(host, publisher, se
     # Another index may give that id to another hermit.
     assert found("one", index=serve({"*": Reply(status=503)}).url) == (["one"], False)
     assert ids(wearer.Untrusted("beads")) == []
+
+
+def test_an_id_is_not_called_unknown_while_an_index_is_down(serve):
+    error = wearer.wear("absent", index=serve({"*": Reply("", 503)}).url).error
+    assert error.code == "index_unreachable" and error.message.startswith("Not every index answered")

@@ -45,6 +45,8 @@ type Output = Pick<KeptRun, "stdout" | "stderr" | "saved" | "data">;
 type ReadyAnswer = { step: number; text: string };
 
 const WATCH_MS = 700;
+// So much output at once cannot be read as it comes, and drawing it would slow the hermit.
+const FLOOD = { characters: 4000, redrawMs: 400 };
 export const NO_OUTPUT: Output = { stdout: "", stderr: "", saved: [], data: null };
 
 /** The same name again replaces a file, in its place. */
@@ -397,6 +399,7 @@ export class Run {
       this.reasoning.set(event.step.n, event.private?.reasoning);
       this.waitingOn = this.retry = this.question = undefined;
     }
+    if (event.type === "output" && event.text.length > FLOOD.characters) return changedSoon(FLOOD.redrawMs);
     if (event.type !== "kept") return changedSoon();
     this.id = event.id;
     changed(); // at once, so that a reload finds it in the address

@@ -20,6 +20,6 @@ export function until(holds: () => boolean) {
 }
 
 /** For a stream of changes, such as a run's events. */
-export function changedSoon() {
-  timer ??= setTimeout(changed, BUSY_REDRAW_MS);
+export function changedSoon(withinMs = BUSY_REDRAW_MS) {
+  timer ??= setTimeout(changed, withinMs);
 }

@@ -305,10 +305,13 @@ def _readable(rows: Iterable[Row], problems: list[Refused]) -> list[Card]:
 
 
 def not_found(card_id: str, problems: list[Refused]) -> Refused:
-    message = (
-        f"No card with the id {quoted(card_id)} was found. Check the spelling. "
+    doubts = (
+        "Check the spelling. "
         "A new card stays invisible until its index's curator approves it, so it may still be pending."
     )
     if problems:
-        return Refused(Code.INDEX_UNREACHABLE, f"{message} {problems[-1].message}")
-    return Refused(Code.UNKNOWN_CARD, f"{message} {OTHER_ROUTES}")
+        unknown = f"Not every index answered, so the id {quoted(card_id)} could not be looked up."
+        return Refused(Code.INDEX_UNREACHABLE, f"{unknown} {problems[-1].message} {doubts}")
+    return Refused(
+        Code.UNKNOWN_CARD, f"No card with the id {quoted(card_id)} was found. {doubts} {OTHER_ROUTES}"
+    )

@@ -36,7 +36,7 @@ def fill(
     chosen = table.choices.get("header_row")
     head, places, above = _head(rows, numbers, chosen or 0)
     if chosen and places[:1] != [chosen] and (head or above):
-        sheet = f" of sheet {quoted(table.part)}" if table.part else ""
+        sheet = f" of sheet {quoted(table.part)}" if table.part and not separated else ""
         raise Unreadable(f"Row {chosen:,}{sheet} is empty or left out. Set `header_row` to another row.")
     if not head:
         return False
