@@ -1,7 +1,7 @@
 /** Bundles the page, the API, the runtime and the docs. Usage: bundle.mjs OUT PYTHON_FOLDER KIT.zip BUNDLE.zip... */
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
@@ -93,8 +93,9 @@ async function writeAssets(runtimeFiles) {
   };
 }
 
-function writePage(name, script, tag) {
+function writePage(name, script, tag, workers) {
   const slots = {
+    workers,
     script: script.path,
     style: asset("web/styles/index.css").path,
     preloads: script.eager.map((path) => `<link rel="modulepreload" href="${path}">`).join(""),
@@ -125,10 +126,35 @@ async function writeDocsScript() {
   return path;
 }
 
-const asset = await writeAssets(await writeRuntime());
-writePage("index.html", asset("web/page/main.ts"), "wearer-app");
-writePage("frame.html", asset("web/frame/main.ts"), "wearer-frame");
+/** What web/api/offline/release.ts reads. */
+function writeRelease(runtimeFiles) {
+  const assets = readdirSync(join(out, "assets")).filter((name) => !name.startsWith("docs-"));
+  const paths = ["icon.svg", ...assets.map((name) => `assets/${name}`)];
+  const files = paths.map((path) => {
+    const bytes = readFileSync(join(out, path));
+    const integrity = `sha256-${createHash("sha256").update(bytes).digest("base64")}`;
+    return [path, { integrity, size: bytes.length }];
+  });
+  const release = {
+    files: Object.fromEntries(files),
+    runtime: Object.values(runtimeFiles).map(({ path }) => path),
+    page: sha256(readFileSync(join(out, "index.html"))), // so that a change to it alone is a new release
+  };
+  writeFileSync(join(out, "release.json"), JSON.stringify(release));
+}
+
+const runtimeFiles = await writeRuntime();
+const asset = await writeAssets(runtimeFiles);
+writePage("index.html", asset("web/page/main.ts"), "wearer-app", "blob: 'self'"); // and the service worker
+writePage("frame.html", asset("web/frame/main.ts"), "wearer-frame", "blob:");
 await writeEmbed();
 writeDocs(out, asset("web/styles/docs.css").path, await writeDocsScript());
 writeFileSync(join(out, "wearer.js"), `export * from "./${asset("web/wearer.ts").path}";\n`);
 writeFileSync(join(out, "icon.svg"), readFileSync("web/icon.svg"));
+await build({
+  ...common,
+  format: "iife",
+  entryPoints: ["worker/offline.ts"],
+  outfile: join(out, "offline.js"),
+});
+writeRelease(runtimeFiles);

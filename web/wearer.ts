@@ -19,6 +19,8 @@ export {
   searchNotes,
   withEvidence,
 } from "./api/notes/index";
+export { keepCopy } from "./api/offline/copy";
+export { lacks, missingPart, onMissing } from "./api/offline/missing";
 export { pack, packageIndex } from "./api/pack";
 export { mount, roster, tools, unmount } from "./api/roster";
 export { handedBack, hasMarks } from "./api/runs/handed-back";

@@ -71,3 +71,9 @@ def test_a_client_that_hangs_up_is_not_reported(served, capsys):
         assert client.recv(12) == b"HTTP/1.1 200"
         client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
     assert report_of(served, capsys) == ""
+
+
+def test_a_file_of_an_older_folder_replaces_the_browsers_copy(served, tmp_path):
+    (tmp_path / "index.html").write_text("this folder's")
+    later = {"if-modified-since": "Fri, 01 Jan 2100 00:00:00 GMT"}
+    assert httpx.get(served.url, headers=later).text == "this folder's"

@@ -27,7 +27,7 @@ def _origin(url):
 
 class ReturningVisitor:
     def __init__(self, browser, site):
-        self.context = browser.new_context()
+        self.context = browser.new_context(service_workers="block")
         self._keeper = pages.open_api(self.context.new_page(), site)
         self._keeper.evaluate("wearer.pythonRuntime().then(() => {})")
         self._devtools = self.context.new_cdp_session(self._keeper)

@@ -6,6 +6,7 @@ import { openedForm, shownDraft, shownRun } from "../page/app/screen";
 import { Draft } from "../page/form/draft";
 import { giveToForm } from "../page/form/form-files";
 import { chooser } from "../page/models/chooser";
+import { siteNotice } from "../page/offline/site-notice";
 import type { Run } from "../page/run/run";
 import { carriesTask, leftOut, linkToHermit } from "../page/share/links";
 import { takeDrops } from "../page/ui/drop-zone";
@@ -60,6 +61,7 @@ class WearerFrame extends Part {
     if (run) linked?.recall(run);
     return html`<main @try-own=${this.tryOwn}>
       <h1 class="unseen">Hermit Wearer</h1>
+      ${siteNotice()}
       ${run || sheet ? nothing : problem ? failure(problem.message) : loadProgress("Verifying the hermit")}
       ${run ? keyed(run, html`<run-view .run=${run}></run-view>`) : nothing}
       ${this.retryButton()}

@@ -7,6 +7,7 @@ import { keepTypedTask } from "./app/typed-task";
 import { chosenBrain, meetCompanion } from "./models/brain";
 import { finishSignIn } from "./models/openrouter";
 import { trySignIn } from "./models/sign-in";
+import { keepForOffline } from "./offline/keep";
 import { changeRoster, mounted } from "./roster/mounted";
 
 const place = placeOf(location);
@@ -17,4 +18,5 @@ meetCompanion();
 followTheme();
 startNavigating();
 keepTypedTask();
+keepForOffline();
 changeRoster().then(() => (mounted.entries.length ? changeRoster(roster) : undefined));

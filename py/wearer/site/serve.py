@@ -58,6 +58,8 @@ class SiteHandler(SimpleHTTPRequestHandler):
         if self._companion and self.path.startswith(PREFIX):
             self._companion.serve(self)
         elif self.command == "GET":
+            # One port serves folders in turn, and a file that is older than the browser's may be another.
+            del self.headers["If-Modified-Since"]
             super().do_GET()
         else:
             self.send_error(405, explain="This address serves only files. Use GET")

@@ -2,6 +2,7 @@
 
 import { relay } from "../net/companion";
 import type { Walls } from "../net/wall";
+import { lacks } from "../offline/missing";
 import type { Answers, Need } from "../shapes";
 import { rememberedGrants } from "../storage/remembered";
 import { startedMemory } from "../storage/started";
@@ -19,7 +20,7 @@ import { provideShell, relayShell } from "./shell";
 type Kind = Exclude<keyof Answers, "xhr">;
 export type PageNeed<K extends Kind = Kind> = Extract<Need, { kind: K }>;
 
-const wallet = () => import("./wallet");
+const wallet = () => import("./wallet").catch(lacks("code for payments"));
 
 const MEETING: { [K in Kind]: (need: PageNeed<K>, caller: Caller, walls: Walls) => Promise<Answers[K]> } = {
   approval: ({ kind: _, ...question }, caller) => decide(question, caller),
@@ -28,7 +29,7 @@ const MEETING: { [K in Kind]: (need: PageNeed<K>, caller: Caller, walls: Walls) 
   file: async ({ position }, { grants }) => ({ attachment: grants?.query?.[position] as Blob }),
   invoice: async (need, caller) => (await wallet()).payInvoice(need, caller),
   kit: async () => ({ attachment: await kit() }),
-  ledger: async (need) => (await import("../storage/ledger")).exchange(need),
+  ledger: async (need) => (await import("../storage/ledger").catch(lacks("ledger"))).exchange(need),
   log: async (_, { logName }) => ({ name: (await logName?.()) ?? null }),
   payment: async (need, caller) => (await wallet()).agree(need, caller),
   probe: ({ url }, _, walls) => probe(url, walls),

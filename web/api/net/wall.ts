@@ -10,7 +10,8 @@ export async function raiseWall(origins: string[]) {
   // They go into markup and into a policy.
   if (!origins.length || !origins.every(canWall)) throw new Error("Not a list of origins.");
   const frame = Object.assign(document.createElement("iframe"), { hidden: true, title: "Network wall" });
-  frame.srcdoc = `<meta http-equiv="Content-Security-Policy" content="connect-src blob: ${origins.join(" ")}"><meta name="referrer" content="no-referrer">`;
+  // A worker that was loaded by its address would have no wall.
+  frame.srcdoc = `<meta http-equiv="Content-Security-Policy" content="worker-src blob:; connect-src blob: ${origins.join(" ")}"><meta name="referrer" content="no-referrer">`;
   await new Promise((resolve) => {
     // Some browsers first load an empty document, which has no policy.
     frame.onload = () => frame.contentDocument?.querySelector("meta") && resolve(undefined);

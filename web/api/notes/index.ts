@@ -1,9 +1,10 @@
 /** The ways to the notes, whose code is loaded only when one is taken. They reject where storage is blocked. */
 
+import { lacks } from "../offline/missing";
 import { database } from "../storage/database";
 import type { Bundle, KeepNoteOptions, NoteName, ReviewOptions } from "../types";
 
-export const notebook = () => import("./notebook");
+export const notebook = () => import("./notebook").catch(lacks("notes"));
 
 export const countNotes = async () => (await database()).count("notes");
 

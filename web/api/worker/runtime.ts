@@ -7,6 +7,7 @@ import type { Boot, Library } from "../../../worker/messages";
 import { sha256 } from "../crypto";
 import { WearerError } from "../errors";
 import { arriving } from "../net/download";
+import { missing } from "../offline/missing";
 import { SITE } from "../site";
 import { cached, keep } from "./runtime-cache";
 import { trackDownload } from "./runtime-progress";
@@ -46,9 +47,9 @@ async function keepIfWhole(name: Name, file: Blob) {
 }
 
 /** Unpacks as it arrives. */
-async function fromSite(name: Name, type: string) {
+async function fromSite(name: Name, type: string, isAwaited = true) {
   const { path, size, isXz } = RUNTIME_FILES[name];
-  const onProgress = trackDownload(size);
+  const onProgress = isAwaited ? trackDownload(size) : () => {};
   let why = "the connection failed";
   try {
     // Whatever else the page asks for is small, and somebody is waiting to see it.
@@ -62,27 +63,63 @@ async function fromSite(name: Name, type: string) {
     const stream = script ? unpackXz(pieces, script) : pieces.pipeThrough(new DecompressionStream("gzip"));
     return await new Response(stream, { headers: { "content-type": type } }).blob();
   } catch (error) {
-    throw error instanceof WearerError ? error : notLoaded(name, why);
+    throw error instanceof WearerError || !isAwaited ? error : missing(notLoaded(name, why).message);
   } finally {
     onProgress(size); // a failed file is no longer awaited either
   }
 }
 
+const PURPOSES: Partial<Record<Name, string>> = {
+  wllama: "The model's engine",
+  kit: "What packs and unpacks Python hermits",
+  "bundle-large": "The larger runtime of Python hermits",
+};
+
 function notLoaded(name: Name, why: string) {
-  const what = name === "wllama" ? "The model's engine" : "Python";
+  const what = PURPOSES[name] ?? (name.startsWith("bundle-") ? "The reader of documents" : "Python");
   const next =
-    "Check your connection and try again. If that does not help, the site's owner must deploy it again.";
+    "Check your connection, and reload in case the site was updated. If that does not help, its owner must deploy it again.";
   const message = `${what} could not be loaded from ${RUNTIME_FILES[name].path} (${why}). ${next}`;
   return new WearerError("runtime_failed", message);
 }
 
-export async function unpacked(name: Name, type = ""): Promise<Blob> {
-  const kept = await fromCache(name).catch(() => undefined);
-  if (kept) return kept;
-  const file = await fromSite(name, type);
-  keepIfWhole(name, file).catch(() => {});
+/** Each download, until its file is stored. */
+const storing = new Map<Name, Promise<void>>();
+
+function fetchAndKeep(name: Name, type: string, isAwaited?: boolean) {
+  const file = fromSite(name, type, isAwaited);
+  const stored = file.then(
+    (whole) => keepIfWhole(name, whole).catch(() => {}),
+    () => void storing.delete(name),
+  );
+  storing.set(name, stored);
   return file;
 }
+
+export async function unpacked(name: Name, type = ""): Promise<Blob> {
+  await storing.get(name);
+  const kept = await fromCache(name).catch(() => undefined);
+  return kept ?? fetchAndKeep(name, type);
+}
+
+/** Rejects unless each file is then in the cache. */
+export async function keepAhead(...names: Name[]) {
+  for (const name of names) {
+    const { path } = RUNTIME_FILES[name];
+    const isNew = !(await cached(path)) && !storing.has(name);
+    if (isNew) await fetchAndKeep(name, /^(worker|brain)$/.test(name) ? "text/javascript" : "", false);
+    await storing.get(name);
+    if (!(await cached(path))) throw new Error(`${path} could not be kept.`);
+  }
+}
+
+/** All but what packs a hermit or runs a model in the tab, which are large, and kept once they are used. */
+export const keepExtras = () =>
+  keepAhead(
+    ...(Object.keys(RUNTIME_FILES) as Name[]).filter(
+      (name) => !/^(kit|bundle-large|wllama|unpacker)$/.test(name),
+    ),
+  );
 
 async function compiledPython() {
   const file = takeBytes(await unpacked("python"));

@@ -10,6 +10,7 @@ import type { Draft, OpenDraft } from "../form/draft";
 import { earlyForm, keepCaret } from "../form/early-form";
 import { homeView } from "../home/home-view";
 import { notesDoor } from "../notes/notes-door";
+import { siteNotice } from "../offline/site-notice";
 import { mountButton, mountNotes } from "../roster/mount-button";
 import { type Run, underWay } from "../run/run";
 import { takeDrops } from "../ui/drop-zone";
@@ -28,6 +29,8 @@ const historyDoor = onFirstUse(
   () => import("../history/history-view"),
   html`<history-view></history-view>`,
 );
+
+const WITHOUT_SITE = html`Your <a href="#roster">mounted hermits</a> and your history are in this browser. Other hermits and the docs need the site.`;
 
 const actions = (draft: OpenDraft) =>
   html`<div class="row">${mountButton(draft)}${workshopButton(draft)}<share-buttons class="row" .draft=${draft}></share-buttons></div>`;
@@ -110,6 +113,7 @@ class WearerApp extends Part {
         <button class="theme" aria-label="Switch between light and dark" @click=${toggleTheme}></button>
       </header>
       <main>
+        ${siteNotice(WITHOUT_SITE)}
         <div class="other-runs" aria-live="polite">${[...underWay].filter((run) => run !== shownRun()).map(otherRun)}</div>
         ${screenView(screen)}
       </main>`;

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { doctrine, type Naming, type Passage, problemOf, type Source, source } from "../../wearer";
+import { doctrine, lacks, type Naming, type Passage, problemOf, type Source, source } from "../../wearer";
 import { count, visible } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
 import { edit, failure, Part, warning } from "../ui/part";
@@ -23,7 +23,10 @@ class DoctrineReader extends Part {
     this.requested = true;
     try {
       if (this.python)
-        [this.source] = await Promise.all([source({ ...this.naming }), import("./source-reader")]);
+        [this.source] = await Promise.all([
+          source({ ...this.naming }),
+          import("./source-reader").catch(lacks("source's reader")),
+        ]);
       if (this.source?.runtime !== "recognised") this.passages = await doctrine({ ...this.naming });
     } catch (error) {
       this.problem = problemOf(error).message;

@@ -1,7 +1,7 @@
 /** The wearer's brain.py. Only its editor sets it. It may hold a key, so it is stored only on request. */
 
 import type { BrainFault } from "../../../worker/messages";
-import { type BrainFunction, setting } from "../../wearer";
+import { type BrainFunction, lacks, setting } from "../../wearer";
 
 export const BRAIN_FILE = "brain.py";
 /** The page round a widget could talk a reader into pasting code there. */
@@ -33,7 +33,7 @@ export function pythonBrain() {
     _: string,
     { prompt, signal }: Pick<Parameters<BrainFunction>[1], "prompt" | "signal">,
   ) => {
-    const { ask, rest } = await import("./python-worker");
+    const { ask, rest } = await import("./python-worker").catch(lacks("runner of brain.py"));
     Object.assign(ownPython, { fault: undefined, rest });
     const reply = await ask(source, prompt, signal);
     if (typeof reply === "string") return reply;

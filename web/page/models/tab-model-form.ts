@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import { setting } from "../../wearer";
+import { lacks, setting } from "../../wearer";
 import { changed, changedSoon } from "../ui/changes";
 import { bytes } from "../ui/format";
 import { edit, failure, filePicker, Part, warning } from "../ui/part";
@@ -11,7 +11,7 @@ import { chooser, finishChoosing } from "./chooser";
 const DEFAULT_MODEL =
   "https://huggingface.co/Qwen/Qwen2.5-0.5B-Instruct-GGUF/resolve/main/qwen2.5-0.5b-instruct-q4_k_m.gguf";
 const address = setting("gguf", DEFAULT_MODEL);
-const inTab = () => import("./in-tab");
+const inTab = () => import("./in-tab").catch(lacks("model's engine"));
 checkBuiltIn().then(() => hasBuiltInModel() && changed());
 
 /** Outside the element, since a download goes on while the chooser is hidden. */

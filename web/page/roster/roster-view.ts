@@ -11,6 +11,7 @@ import {
 } from "../../wearer";
 import { show } from "../app/screen";
 import { hermitScreen } from "../app/screens";
+import { readiness } from "../offline/keep";
 import { changed } from "../ui/changes";
 import { clipped, when } from "../ui/format";
 import { loadProgress } from "../ui/load-progress";
@@ -84,6 +85,7 @@ class RosterView extends Part {
       <div class="row spread"><h1 tabindex="-1">Roster</h1>
         ${entries.length ? html`<button @click=${() => this.change(() => roster({ refresh: true }))}>Check for changes</button>` : nothing}</div>
       <p class="quiet">Your roster is the hermits that you keep. To <i>mount</i> one is to store its file in this browser. It then runs even when its publisher's site is down, and never changes until you say so.</p>
+      ${readiness()}
       ${problem ? failure(problem) : nothing}
       ${busy && entries.length ? loadProgress("Checking") : nothing}
       ${entries.length ? nothing : html`<p class="panel empty">Nothing is mounted. Open a hermit and choose “Mount”.</p>`}

@@ -2,11 +2,12 @@
 
 import { html, nothing } from "lit";
 import { until } from "lit/directives/until.js";
+import { missingPart } from "../../wearer";
 import { loadProgress } from "./load-progress";
 import { failure } from "./part";
 
-export const notLoaded = (what: string) =>
-  `The ${what} could not be loaded. Check your connection, and reload.`;
+/** Call it once for each failure, and not at each redraw: it has the page ask the site what is wrong. */
+export const notLoaded = (what: string) => missingPart(what).message;
 
 /** Gives a function that draws `content` once `load` has succeeded, or else says that it has not. */
 export function onFirstUse(

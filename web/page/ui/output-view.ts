@@ -1,3 +1,4 @@
+import { missingPart } from "../../wearer";
 import "./copy-button";
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
@@ -43,7 +44,7 @@ class OutputView extends Part {
 
   override async firstUpdated() {
     // Without it, the output shows as plain text.
-    renderMarkdown = (await import("./markdown").catch(() => undefined))?.renderMarkdown;
+    renderMarkdown = (await import("./markdown").catch(() => void missingPart("Markdown")))?.renderMarkdown;
     this.requestUpdate();
   }
 

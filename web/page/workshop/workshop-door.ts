@@ -11,13 +11,13 @@ import { failure } from "../ui/part";
 type Workshop = typeof import("./workshop-view");
 
 let loading: Promise<Workshop | undefined> | undefined;
-let state: "loading" | "loaded" | "failed" = "loading";
+let view: unknown;
 
 function workshop() {
   loading ??= import("./workshop-view")
     .catch(() => undefined)
     .then((loaded) => {
-      state = loaded ? "loaded" : "failed";
+      view = loaded ? html`<workshop-view></workshop-view>` : failure(notLoaded("workshop"));
       changed();
       return loaded;
     });
@@ -26,8 +26,7 @@ function workshop() {
 
 export function workshopDoor() {
   workshop();
-  if (state === "failed") return failure(notLoaded("workshop"));
-  return state === "loaded" ? html`<workshop-view></workshop-view>` : loadProgress("Opening the workshop");
+  return view ?? loadProgress("Opening the workshop");
 }
 
 export const dropInWorkshop = async (files: File[]) => (await workshop())?.addFiles(files);
