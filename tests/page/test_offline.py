@@ -83,7 +83,7 @@ def test_mounted_hermits_history_data_and_documents_outlast_the_site(page, host,
     expect(output(page)).to_contain_text("42")
 
     open_mounted(page, "in-python")
-    task(page).fill("import hermit; print(hermit.infer('sealed'))")
+    task(page).fill("import _hermit; print(_hermit.infer(b'sealed').decode())")
     wear_it(page)
     expect(output(page)).to_have_text("echo sealed")
     page.get_by_text("Read its source").click()
