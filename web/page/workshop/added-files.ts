@@ -1,6 +1,7 @@
 /** Reads what was picked or dropped: loose files, a folder, or the zip of a folder that was downloaded here. */
 
 import type { ProjectFile } from "../../wearer";
+import { lacks } from "../../wearer";
 import { clipped, count, visible } from "../ui/format";
 
 export const MAIN = "agent.py";
@@ -28,7 +29,10 @@ const entryOf = (file: File): Entry => ({
 
 /** Nothing is inflated until its stated size has been checked, and then no further than that. */
 async function zipped(zip: Entry): Promise<Entry[]> {
-  const [{ unzipSync }, data] = await Promise.all([import("fflate"), zip.bytes()]);
+  const [{ unzipSync }, data] = await Promise.all([
+    import("fflate").catch(lacks("reader of zips")),
+    zip.bytes(),
+  ]);
   const entries: Entry[] = [];
   unzipSync(data, {
     filter({ name: path, originalSize: size }) {
