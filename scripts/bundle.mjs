@@ -126,7 +126,7 @@ async function writeDocsScript() {
   return path;
 }
 
-/** What web/api/offline/release.ts reads. */
+/** What web/api/storage/release.ts reads. */
 function writeRelease(runtimeFiles) {
   const assets = readdirSync(join(out, "assets")).filter((name) => !name.startsWith("docs-"));
   const paths = ["icon.svg", ...assets.map((name) => `assets/${name}`)];

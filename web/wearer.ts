@@ -5,6 +5,7 @@ export { originOf, withScheme } from "./api/addresses";
 export { readDocument } from "./api/documents";
 export { problemOf, WearerError } from "./api/errors";
 export { attach, checkInputs, doctrine, find, inspect, project, source, testConnection } from "./api/inspect";
+export { lacks, missingPart, onMissing } from "./api/missing";
 export { fetchShell } from "./api/needs/shell";
 export { companion } from "./api/net/companion";
 export { download } from "./api/net/download";
@@ -19,8 +20,7 @@ export {
   searchNotes,
   withEvidence,
 } from "./api/notes/index";
-export { keepCopy } from "./api/offline/copy";
-export { lacks, missingPart, onMissing } from "./api/offline/missing";
+export { keepCopy } from "./api/offline";
 export { pack, packageIndex } from "./api/pack";
 export { mount, roster, tools, unmount } from "./api/roster";
 export { handedBack, hasMarks } from "./api/runs/handed-back";

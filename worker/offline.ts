@@ -5,7 +5,7 @@
  * `fetch` or XHR, which is all that a hermit, a model or the companion gets. It stores nothing, and knows no release.
  */
 
-import { copyCache, PAGE } from "../web/api/offline/names";
+import { copyCache, PAGE } from "../web/api/storage/copy-names";
 
 // TypeScript's types for service workers cannot be loaded beside the DOM's.
 interface WorkerEvent extends Event {

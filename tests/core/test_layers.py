@@ -46,13 +46,13 @@ PYTHON_LAYERS = [
     {"api", "cli", "mcp", "site", "companion", "docs", "__main__", "__init__"},
 ]
 WEB_LAYERS = [
-    {"shapes", "types", "errors", "settings", "site", "browser", "addresses", "crypto", "files"},
+    {"shapes", "types", "errors", "settings", "site", "browser", "addresses", "crypto", "files", "missing"},
     {"storage", "net"},
     {"worker", "needs"},
     {"perform"},
     {"documents"},
     {"runs", "notes", "inspect", "steps", "pack"},
-    {"roster", "track-record"},
+    {"roster", "track-record", "offline"},
 ]
 
 

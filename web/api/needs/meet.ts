@@ -1,8 +1,8 @@
 /** Meets the needs that Python raises: whatever only arrives asynchronously. */
 
+import { lacks } from "../missing";
 import { relay } from "../net/companion";
 import type { Walls } from "../net/wall";
-import { lacks } from "../offline/missing";
 import type { Answers, Need } from "../shapes";
 import { rememberedGrants } from "../storage/remembered";
 import { startedMemory } from "../storage/started";

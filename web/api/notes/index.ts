@@ -1,6 +1,6 @@
 /** The ways to the notes, whose code is loaded only when one is taken. They reject where storage is blocked. */
 
-import { lacks } from "../offline/missing";
+import { lacks } from "../missing";
 import { database } from "../storage/database";
 import type { Bundle, KeepNoteOptions, NoteName, ReviewOptions } from "../types";
 

@@ -1,7 +1,7 @@
 /** Runtime files, kept unpacked between visits. Where there is no Cache Storage, each visit unpacks them again. */
 
-import { keptRelease } from "../offline/release";
 import { SITE } from "../site";
+import { keptRelease } from "../storage/release";
 
 const open = async () => caches.open(`hermit-wearer:runtime:${SITE}`);
 

@@ -6,8 +6,8 @@
 import type { Boot, Library } from "../../../worker/messages";
 import { sha256 } from "../crypto";
 import { WearerError } from "../errors";
+import { missing } from "../missing";
 import { arriving } from "../net/download";
-import { missing } from "../offline/missing";
 import { SITE } from "../site";
 import { cached, keep } from "./runtime-cache";
 import { trackDownload } from "./runtime-progress";

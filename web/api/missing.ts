@@ -1,6 +1,6 @@
 /** A part that is fetched on first use may be out of reach by then, or gone with its release. */
 
-import { WearerError } from "../errors";
+import { WearerError } from "./errors";
 
 /** Each hears when one of the site's files could not be had. */
 export const onMissing = new Set<() => void>();

@@ -1,7 +1,7 @@
 /** What a build says of itself, on the site and in the copy that this browser keeps. */
 
 import { SITE } from "../site";
-import { copyCache, RELEASE } from "./names";
+import { copyCache, RELEASE } from "./copy-names";
 
 /** Written by scripts/bundle.mjs. */
 export interface Release {

@@ -1,10 +1,10 @@
 /** Keeps one whole release in Cache Storage, for worker/offline.ts to fall back on. */
 
-import { SITE } from "../site";
-import { keepAhead, keepExtras } from "../worker/runtime";
-import { dropRuntimeBut } from "../worker/runtime-cache";
-import { copyCache, PAGE, RELEASE } from "./names";
-import { deployedRelease, keptRelease, type Release } from "./release";
+import { SITE } from "./site";
+import { copyCache, PAGE, RELEASE } from "./storage/copy-names";
+import { deployedRelease, keptRelease, type Release } from "./storage/release";
+import { keepAhead, keepExtras } from "./worker/runtime";
+import { dropRuntimeBut } from "./worker/runtime-cache";
 
 const LARGE = 150_000; // the code editor, and the model in the tab
 
