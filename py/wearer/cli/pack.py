@@ -29,6 +29,7 @@ def perform(options: argparse.Namespace) -> int:
         print(
             inert(f"Earlier shells, kept for their proofs and pins in {options.out / 'earlier'}: {earlier}.")
         )
+        print("They are published with it, so delete any that holds what you have since taken out.")
     if packed.dependencies:
         print(f"It holds {', '.join(packed.dependencies)}.")
     if not card.get("skill"):
