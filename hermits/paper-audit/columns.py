@@ -6,7 +6,7 @@ from typing import NamedTuple
 from notation import plain
 
 _FIGURE = re.compile(r"[<>≤≥(\[]? ?[-+]? ?\.?\d[\d.,]*+(?! ?%? ?[A-Za-z]{2}|-[A-Za-z])")
-_P = re.compile(r"(?<![\w.])(?:[pP](?![\w.]| ?[<=>])|[pP][- ]?(?i:val)|Sig\b|Pr ?\(|P ?> ?\W?[tz])")
+P_NAME = re.compile(r"(?<![\w.])(?:[pP](?![\w.]| ?[<=>])|[pP][- ]?(?i:val)|Sig\b|Pr ?\(|P ?> ?\W?[tz])")
 _MARK = re.compile(r"[*∗†‡§¶#ᵃᵇᶜᵈᵉᶠᵍʰ^¹²³⁴-⁹]")
 _NAMES = re.compile(r"\b[nN] ?=|(?<![A-Za-z])C\.?I\b(?!.{0,4}\d\.)|^(?:2|97)\.5 ?%$")
 _MOST_COLUMNS, _MOST_LINES = 60, 5
@@ -40,7 +40,7 @@ class Grid(NamedTuple):
     around: str
 
     def is_p(self, place: int) -> bool:
-        return 0 < place < len(self.own) and bool(_P.search(self.own[place]))
+        return 0 < place < len(self.own) and bool(P_NAME.search(self.own[place]))
 
 
 def grids(table: Table) -> list[Grid]:
@@ -58,7 +58,7 @@ def grids(table: Table) -> list[Grid]:
             cells = [""] * (width - len(cells)) + cells
         cells += [""] * (width - len(cells))
         has_figures = any(_FIGURE.match(cell) and not _NAMES.search(cell) for cell in cells[1:])
-        names = sum(bool(_NAMES.search(cell) or _P.match(cell)) for cell in cells[1:])
+        names = sum(bool(_NAMES.search(cell) or P_NAME.match(cell)) for cell in cells[1:])
         if not has_figures and (names > 1 or ((head or not found) and any(cells[1:]))):
             head.append(cells)
             continue

@@ -28,6 +28,18 @@ Ends = tuple[str, str] | None
 
 def in_column(grid: Grid, place: int) -> Iterator[tuple[str, Estimate]]:
     """The intervals that begin in this column, each with its row as printed."""
+    found = list(_read(grid, place))
+    fits = [against_p(paired)[0] for _, _, paired in found if paired.p and paired.p["sign"] in ("", "=")]
+    # If most exact ones do not fit, the column tests something else, and a < .001 fits only by chance.
+    is_foreign = len(fits) > 2 * fits.count(True)
+    for row, estimate, paired in found:
+        if against_p(paired)[0]:
+            estimate = estimate._replace(p=None) if is_foreign and paired is not estimate else paired
+        yield row, estimate
+
+
+def _read(grid: Grid, place: int) -> Iterator[tuple[str, Estimate, Estimate]]:
+    """Each row, its estimate with any p that is surely its own, and the same with the p beside it."""
     heading, own = grid.headings[place], grid.own[place]
     if SPREAD.search(own) and not re.search(NAME, own):
         return
@@ -69,14 +81,14 @@ def in_column(grid: Grid, place: int) -> Iterator[tuple[str, Estimate]]:
             continue
         kinds = {each.lastgroup for each in re.finditer(KIND, name)}
         kind = kinds.pop() if len(kinds) == 1 and not LOGGED.search(name) else None
-        estimate = Estimate(figures[0], figures[1], figures[2], kind, level, p, is_sure)
+        estimate = paired = Estimate(figures[0], figures[1], figures[2], kind, level, p, is_sure)
         if not p and p_at:
             paired = estimate._replace(p=P_CELL.fullmatch(beside.cells[p_at]))
             is_its = is_every_p and not any(
                 re.search(NAME, each) for each in grid.own[1 : source or place][-1:]
             )
-            estimate = paired if is_its or against_p(paired)[0] else estimate
-        yield line.text, estimate
+            estimate = estimate._replace(p=paired.p) if is_its else estimate
+        yield line.text, estimate, paired
 
 
 def _ends(grid: Grid, place: int, is_named: bool) -> tuple[list[Ends], int]:
