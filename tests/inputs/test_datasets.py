@@ -64,6 +64,8 @@ def test_every_format_gives_the_same_table(extension):
         ),
         ("cp1252", "n,größe a,b"),
         ("cp1252", "item,price Tea,£5/kg Cake,£3/kg"),
+        ("cp1252", "Description,Paid TESCO,£1.50/kg CAFFÈ,£2.50/kg BOOTS,£3.50/kg"),
+        ("mac-roman", "name,note Hélène,«SNCF» José,Málaga"),
         *((name, "name,city José,Málaga") for name in ("mac-roman", "cp850")),
         ("cp1252", "name,city Muñoz,Málaga Núñez,Logroño García,Córdoba Peña,León Ibáñez,Madrid"),
         ("ascii", "name,city Ann,Boston"),

@@ -13,6 +13,8 @@ _FOR_TABLES = (
 )
 # Signs in the middle of a word, as in Jab³ka, or two alphabets in one.
 _GARBLED = re.compile(r"[³¹¯£¥¾≥≈˘][a-z]{2}|[a-z][³¹¿¾≥][a-z]|[a-z]{3}[³¹≥]|[a-z][а-я][a-z]|\w[‚„†‡‰]\w")
+# What mac-roman makes of cp1252's accented capitals, as in CAFF» and CITT¿. Banks write in capitals.
+_LOST_CAPITAL = re.compile(r"[A-Z]{2}[¿¡¬√ƒ≈∆»]")
 
 
 def encoding_for(reading: Reading) -> str:
@@ -35,6 +37,9 @@ def encoding_for(reading: Reading) -> str:
 
 def _decoded(data: bytes, reading: Reading) -> Decoded:
     first = decode(data, among=_FOR_TABLES)
+    lost = first.encoding == "mac-roman" and "«" not in first.text and _LOST_CAPITAL.search(first.text)
+    if lost and reading.edition.revises():
+        return decode(data, among=("cp1252",))
     if first.guess and _GARBLED.search(first.text):
         second = decode(data, among=(*_FOR_TABLES, "cp1250"))
         if not _GARBLED.search(second.text) and reading.edition.revises():
