@@ -24,7 +24,7 @@ def test_finding(page, site, look):
     for view in "History", "Roster":
         click(page, view, "link")
         look(f"empty-{view}")
-    page.goto(f"{site}/?card=nobody")
+    page.goto(f"{site}/?card=xyzzy")
     expect(page.get_by_role("alert")).to_be_visible()
     look("unknown")
 
