@@ -1,9 +1,12 @@
 import base64
 import json
 import random
+import resource
+from unittest.mock import Mock
 
 import pytest
 
+from wearer.core.cards.card import read_card
 from wearer.core.cards.inputs import read_fields
 from wearer.core.runs.files import plain_name
 from wearer.core.runs.handover import MAX_FILES, Handover, handed_back
@@ -132,10 +135,37 @@ def test_a_file_is_typed_by_its_bytes_and_never_lost_to_a_clash():
     assert (table["columns"], table["rows"][0], table["left_out"]) == (["a", "b"], ["1,5", "2"], 11)
 
 
-def test_files_past_the_limit_stay_in_the_error_output():
-    lines = [line("file", {"name": f"{n}", "text": ""}) for n in range(MAX_FILES + 1)]
+def test_files_past_the_limit_are_left_out_in_words_and_clashing_names_cost_little(monkeypatch):
+    tried = []
+    monkeypatch.setattr(
+        "wearer.core.runs.handover.plain_name", lambda *given: tried.append(given) or plain_name(*given)
+    )
+    lines = [line("file", {"name": f"{n}/a.txt", "text": ""}) for n in range(MAX_FILES + 2)]
     handed = handed_back("".join(lines))
-    assert (len(handed["files"]), handed["stderr"]) == (MAX_FILES, lines[-1])
+    assert (len(handed["files"]), handed["files"][-1]["name"]) == (MAX_FILES, "a-1000.txt")
+    assert handed["stderr"].count("\n") == handed["stderr"].count("may hand back 1,000 files") == 1
+    assert len(tried) <= 2 * MAX_FILES
+
+
+def test_too_many_inputs_are_refused_in_words():
+    schema = {"type": "object", "properties": dict.fromkeys(map(str, range(201)), TEXT)}
+    with pytest.raises(Refused, match="has 201 `inputs`, and may have 200"):
+        read_card({"id": "a", "content_hash": "0" * 64, "inputs": schema})
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_a_file_is_written_whole_or_not_at_all(tmp_path, monkeypatch, has_links):
+    if not has_links:  # as on a memory stick
+        monkeypatch.setattr("os.link", Mock(side_effect=PermissionError))
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        with pytest.raises(Refused, match="cannot be written"):
+            write_files({"a.txt": b"a", "b.txt": b"b" * 2000}, tmp_path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    write_files({"a.txt": b"other"}, tmp_path)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.txt": "a", "a-2.txt": "other"}
 
 
 def test_writing_replaces_nothing_and_follows_no_link(tmp_path):

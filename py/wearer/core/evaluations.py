@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any, Literal, NotRequired, TypedDict, cast, get_args
 
 from wearer.core.runs.answerers import model_of
@@ -83,9 +84,13 @@ def words(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", text.casefold()).translate(_TYPOGRAPHY)
     text = _SIGNED_MONEY.sub(r"\1-", text).replace("n't", "n\u02bct")  # a letter, so "can't" is not "can"
     kinds = text.translate({ord(character): _kind(character) for character in set(text)})
-    found = (text[word.start() : word.end()] for word in _WORD.finditer(kinds))
-    plain = (word.replace(",", "") if _GROUPED.fullmatch(word) else word for word in found)
-    return [whole[1] if (whole := _WHOLE.fullmatch(word)) else word for word in plain]
+    spelt = cache(_spelt)
+    return [spelt(text[word.start() : word.end()]) for word in _WORD.finditer(kinds)]
+
+
+def _spelt(word: str) -> str:
+    plain = word.replace(",", "") if _GROUPED.fullmatch(word) else word
+    return whole[1] if (whole := _WHOLE.fullmatch(plain)) else plain
 
 
 def holds(output: str, expected: str) -> bool:

@@ -45,7 +45,10 @@ def parse_json(text: str, unique_keys: bool = False, depth: int = MAX_DEPTH) -> 
     """Standard JSON, shallow enough to walk by recursion. Every failure is a ValueError."""
     if text_is_too_deep(text, depth):
         raise TooDeep(depth)
-    return (_strict_decoder if unique_keys else _decoder).decode(text)
+    try:
+        return (_strict_decoder if unique_keys else _decoder).decode(text)
+    except MemoryError:  # as objects, it may take 25 times its size
+        raise ValueError("reading it takes more memory than is free") from None
 
 
 def map_texts(value: Any, change: Callable[[str], str], keys: bool = False) -> Any:

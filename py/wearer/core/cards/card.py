@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, cast
 from urllib.parse import urljoin
 
-from wearer.core.cards.inputs import is_one_text, read_fields
+from wearer.core.cards.inputs import MAX_INPUTS, is_one_text, read_fields
 from wearer.core.cards.prose import buffer_sizes
 from wearer.core.ports import Json
 from wearer.core.shapes.forms import InputField
@@ -191,6 +191,9 @@ def read_card(row: Mapping[str, Any], source: str = "") -> Card:
         raise _unusable(
             card_id, "`content_hash` is not a SHA-256 (64 hex digits), so nothing can be verified"
         )
+    match row.get("inputs"):
+        case {"type": "object", "properties": dict(inputs)} if len(inputs) > MAX_INPUTS:
+            raise _unusable(card_id, f"the form has {len(inputs):,} `inputs`, and may have {MAX_INPUTS}")
     capabilities = _capabilities(fields.get("required_capabilities"))
     domains = fields.get("allowed_domains")
     if domains is None:

@@ -26,7 +26,9 @@ def pinned_version(card: Card, pin: object) -> Card:
         guessed = {key: value for key, value in card.to_json().items() if key not in _OF_ONE_VERSION}
         row = without_addresses(earlier_cards(card.extras).get(digest, guessed))
         row = with_track_record(row, card.extras.get(TRACK_RECORD))
-        card = read_card({**row, "id": card.id, "content_hash": digest, "url": url}, card.source)
+        pinned = {"id": card.id, "content_hash": digest, "url": url}
+        row = {key: value for key, value in row.items() if key.lower() not in pinned}  # a key has no case
+        card = read_card(row | pinned, card.source)
     require_pin(card, pin)
     return card
 

@@ -1,6 +1,8 @@
 """What a hermit hands back through its stderr: files, data and progress, and the text that is left."""
 
 import base64
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -13,6 +15,7 @@ from wearer.errors import quoted
 
 MAX_FILES = 1000
 _LONGEST_PROGRESS = 300
+_TOO_MANY = f"wearer: A hermit may hand back {MAX_FILES:,} files, so its further files were left out.\n"
 
 
 class Handover:
@@ -24,6 +27,8 @@ class Handover:
         self._text: list[str] = []
         self._names: dict[str, str] = {}  # ours, by the hermit's
         self._files: dict[str, SavedFile] = {}  # by folded name, as some disks ignore case
+        self._copies: dict[str, Iterator[int]] = defaultdict(lambda: count(1))  # so none is tried twice
+        self._is_full = False
 
     def take(self, text: str, final: bool = False) -> str:
         """Gives what is to be shown as error output, which includes any mark that cannot be read."""
@@ -43,9 +48,9 @@ class Handover:
                 case "progress", {"text": str(text)}:
                     self._emit({"type": "progress", "text": quoted(text, _LONGEST_PROGRESS)[1:-1]})
                 case "file", {"name": str(name), "text": str(text)}:
-                    self._save(name, encode(text))
+                    return self._save(name, encode(text))
                 case "file", {"name": str(name), "base64": str(text)}:
-                    self._save(name, base64.b64decode(text, validate=True))
+                    return self._save(name, base64.b64decode(text, validate=True))
                 case "data", value:
                     self.data = value
                 case _:
@@ -54,15 +59,18 @@ class Handover:
             return mark.line
         return ""
 
-    def _save(self, name: str, data: bytes) -> None:
+    def _save(self, name: str, data: bytes) -> str:
+        """Gives any words about it."""
         if name not in self._names:
             if len(self._names) == MAX_FILES:
-                raise ValueError("too many files")
+                was_full, self._is_full = self._is_full, True
+                return "" if was_full else _TOO_MANY
             first = plain_name(name)
-            names = (plain_name(first, copy) for copy in count(1))
+            names = (plain_name(first, copy) for copy in self._copies[first.casefold()])
             self._names[name] = next(each for each in names if each.casefold() not in self._files)
         file = self._files[self._names[name].casefold()] = saved_file(self._names[name], data)
         self._emit({"type": "file", "file": file})
+        return ""
 
 
 def handed_back(stderr: str) -> HandedBack:

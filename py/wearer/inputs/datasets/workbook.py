@@ -10,6 +10,7 @@ from typing import IO, Any
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles import cell_style
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils import range_boundaries
 from openpyxl.worksheet._reader import INLINE_STRING, WorkSheetParser
@@ -43,6 +44,9 @@ _MERGED = re.compile(rb"""<(?:\w{1,9}:)?mergeCell ref=["']([A-Z]{1,3}\d{1,7}:[A-
 _MERGED_COST = 250
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")  # of a character that XML cannot hold
 _NS = f"{{{SHEET_MAIN_NS}}}"
+
+# It prints of a missing style before it raises, which would spoil --json. Redirecting would hit all threads.
+cell_style.print = lambda *words: None
 
 
 def read(reading: Reading) -> list[Table]:
