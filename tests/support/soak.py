@@ -84,11 +84,15 @@ class Commands:
     def __init__(self):
         self.started = self.kills = 0
 
-    def run(self, *words, kill_when=None, delay=0):
+    def run(self, *words, kill_when=None, delay=0, typed=""):
         """Its JSON, or else its error. None if killed, `delay` s after `kill_when()`."""
         command = [sys.executable, "-m", "wearer", *map(str, words), "--json"]
         with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-            process = subprocess.Popen(command, stdout=out, stderr=err, start_new_session=True)
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=out, stderr=err, start_new_session=True
+            )
+            with process.stdin:
+                process.stdin.write(typed.encode())
             self.started += 1
             try:
                 if kill_when:
