@@ -5,7 +5,7 @@ import pytest
 
 from support.hermits import built
 from support.loopback import HANG_UP, Reply
-from support.pages import count_workers, renderer_megabytes
+from support.pages import count_workers, eventually, renderer_megabytes
 
 pytestmark = [pytest.mark.soak, pytest.mark.first_visit]
 CYCLES = 200
@@ -57,9 +57,8 @@ def test_runs_survive_stops_and_a_model_that_misbehaves(api, publisher, model):
         assert len(ended["kept"]) == len(prompts)
         statuses.update(ended["statuses"])
         if cycle % 20 == 19:
-            api.wait_for_timeout(3000)  # Chromium gives a blocked worker two seconds to end
+            eventually(api, lambda: count_workers(api) <= 2)  # a blocked one gets two seconds to end
             memory.append(renderer_megabytes(api))
-            assert count_workers(api) <= 2
     print(dict(statuses), dict(faults), memory)
     assert (statuses["done"], len(api.evaluate("wearer.runs()")), len(api.frames) <= 2) == (
         CYCLES,

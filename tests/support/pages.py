@@ -138,13 +138,17 @@ def export(page):
     return download.value.path()
 
 
-def count_workers(page):
+def worker_ids(page):
     """In the whole context, since a page does not list those of its cross-site frames."""
     session = page.context.browser.new_browser_cdp_session()
     targets = session.send("Target.getTargets", {"filter": [{"type": "worker"}]})["targetInfos"]
     session.detach()
     own = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]["browserContextId"]
-    return sum(target["browserContextId"] == own for target in targets)
+    return {target["targetId"] for target in targets if target["browserContextId"] == own}
+
+
+def count_workers(page):
+    return len(worker_ids(page))
 
 
 def eventually(page, condition):
