@@ -25,12 +25,19 @@ const PATIENCE_MS = 5000;
 const kept = (path: string) => caches.match(SITE + path, { cacheName: copyCache(SITE) }).catch(() => {});
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
+let isSilent = false;
+
+function patienceFor({ cache }: Request, path: string) {
+  if (path !== PAGE) return isSilent ? 0 : PATIENCE_MS;
+  // Who reloads may be after a new release, however slow the site is.
+  return cache === "default" ? PATIENCE_MS : 4 * PATIENCE_MS;
+}
+
 async function siteOrCopy(request: Request, path: string, isGood: (response: Response) => boolean) {
   const fromSite = fetch(request);
-  // Who reloads may be after a new release, however slow the site is.
-  const patience = path === PAGE && request.cache !== "default" ? 4 * PATIENCE_MS : PATIENCE_MS;
-  const response = await Promise.race([fromSite.catch(() => {}), pause(patience)]);
-  return response instanceof Response && isGood(response) ? response : ((await kept(path)) ?? fromSite);
+  const answer = await Promise.race([fromSite.catch(() => "down"), pause(patienceFor(request, path))]);
+  if (path === PAGE) isSilent = !answer;
+  return answer instanceof Response && isGood(answer) ? answer : ((await kept(path)) ?? fromSite);
 }
 
 /** A port on localhost, above all, goes to some other program sooner or later. */
