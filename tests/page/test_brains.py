@@ -40,7 +40,7 @@ def test_a_first_visitor_gets_a_run_in_one_click(page, site, model, publisher):
 
 @pytest.mark.parametrize("card", EXAMPLES)
 def test_each_example_ships_a_recording_that_executes(page, site, card):
-    open_card(page, site, card)
+    open_card(page, site, card, None)
     page.get_by_role("button", name="Play a recorded run").click()
     expect(status(page)).to_have_text("Done")
     expect(page.locator("run-view .note")).to_contain_text("model-written")
