@@ -17,11 +17,11 @@ def test_a_link_shows_the_form_at_once_and_keeps_what_is_typed(page, site, model
     hostile = {
         "id": "<b>odd</b>",
         "skill": ["<i>"],
-        "inputs": {"properties": {"a": None, "b": {"title": "<u>"}}},
+        "inputs": {"properties": {"tax_paid": None, "b": {"title": "<u>"}}},
     }
     page.goto(f"{site}/?{urlencode({'card': json.dumps(hostile)})}")
     expect(page.get_by_role("heading", name="<b>odd</b>")).to_be_visible()
-    expect(page.locator(".early")).to_contain_text("<u>")
+    expect(page.locator(".early p:has(.awaited)")).to_have_text(["Tax paid", "<u>"])
 
     held.clear()
     page.goto(f"{site}/?card=hello&task=Hi")

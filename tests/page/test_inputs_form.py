@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from support import cv_check
 from support.loopback import StaticHost
-from support.pages import drop_on, output, status, try_it, wear_it
+from support.pages import drop_on, open_card, output, status, try_it, wear_it
 from support.talker import ARGUMENT, talker
 from wearer.inputs.documents import read_document
 
@@ -290,3 +290,14 @@ def test_a_card_without_inputs_does_not_fetch_the_form(page, site, site_folder, 
     page.goto(f"{site}/?card=guest")
     expect(page.locator(".reach span")).to_be_visible()
     assert fetched and code not in fetched
+
+
+def test_the_form_shows_the_cards_invocation_and_the_run_lists_no_blank(page, site, publisher):
+    kinds = {"pay": {"type": "number", "default": 5}, "note": {"type": "string", "default": ""}}
+    schema = {"type": "object", "properties": kinds}
+    card = publisher.publish(talker(ARGUMENT), inputs=schema, invocation=f"Attach an export. {MARKUP}")
+    open_card(page, site, card, task=None)
+    expect(page.locator("inputs-form").get_by_text(f"Attach an export. {MARKUP}")).to_be_visible()
+    wear_it(page)
+    expect(status(page)).to_have_text("Done")
+    expect(page.locator("run-view .values dt")).to_have_text(["Pay"])

@@ -84,6 +84,12 @@ def test_a_widget_gets_back_to_its_question_after_a_reload(page, site, publisher
     assert len(model.requests) == 1
 
 
+def test_a_long_question_is_whole_above_its_choices(page, start):
+    start(ask("".join(f"{line}. Rent\n" for line in range(1, 41)) + "\nAll right?", choices=["Yes", "No"]))
+    last = page.locator("answer-form").get_by_text("All right?").bounding_box()
+    assert last["y"] < page.get_by_role("button", name="Yes").bounding_box()["y"]
+
+
 def test_choices_are_buttons_and_any_key_of_the_page_is_refused(page, start, look):
     preset(page.context, keys={"http://other.test": OTHER_KEY})
     start(stdout("I read 1 transaction.\n"), ask(TABLE, choices=["Yes", "No"]), ask("What is your key?"))

@@ -118,7 +118,7 @@ def test_build_refuses_a_stale_card_and_then_a_stale_recording(wearer, recorded,
     assert "run `wearer card`" in wearer("build", "site", "--hermits", "mine", status=1)
     assert "record the run again" in wearer("card", recorded / "a.wasm")
     said = wearer("build", "site", "--hermits", "mine", status=1)
-    assert "demo.json" in said and sha256(SHELL) in said
+    assert "demo.json" in said and sha256(SHELL) in said and "--replies-from" in said
     assert not (tmp_path / "site").exists()
 
 

@@ -33,7 +33,7 @@ def perform(options: argparse.Namespace) -> int:
     if packed.dependencies:
         print(f"It holds {', '.join(packed.dependencies)}.")
     if not card.get("skill"):
-        say("wearer: Say what the hermit does under `skill`.")
+        say("wearer: Say what the hermit does under `skill`, in the comment's `[tool.hermit]` table.")
     if "http_get" in card["required_capabilities"] and card.get("allowed_domains") is None:
         say("wearer: List its hosts under `allowed_domains`, or each reader will have to type them.")
     return 0

@@ -41,7 +41,9 @@ def _recording(file: File, card: Card) -> File:
         proof = parse_proof(file.content)
         recorded, _ = read_proof(proof)
         if recorded.content_hash != card.content_hash:
-            raise other_shell(recorded, card)
+            stale = other_shell(recorded, card)
+            reuse = "To reuse its replies, add --replies-from and this file to the command that made it."
+            raise Refused(stale.code, f"{stale.message} {reuse}")
     except Refused as error:
         raise Refused(
             error.code, f"The recording {quoted(file.name)} cannot be played. {error.message}"

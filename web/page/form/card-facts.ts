@@ -20,7 +20,7 @@ function shown(value: unknown): unknown {
   return typeof value === "object" && value ? facts(Object.entries(value)) : clipped(String(value), 4000);
 }
 
-export const cardFacts = ({ card, extras, provenance, signer, size, source, imports, inputs }: Sheet) => html`
+export const cardFacts = ({ card, extras, provenance, signer, size, source, imports }: Sheet) => html`
   <details>
     <summary>${provenance ? "Its description and checksum (its card and hash)" : "Its checksum (its hash)"}</summary>
     ${facts([
@@ -34,5 +34,5 @@ export const cardFacts = ({ card, extras, provenance, signer, size, source, impo
     ])}
     ${signer ? html`<p class="quiet">The holder of the key above signed this card and its file, but not any recording or sample. To know who that is, compare the key with one that its author has published.</p>` : nothing}
     ${provenance ? html`<p class="quiet">In its publisher's words, which nothing here has checked:</p>` : nothing}
-    ${facts([["invocation", inputs.length ? card.invocation : ""], ["world", card.world], ["interface", card.interface], ["budget", card.budget], ...Object.entries(extras)])}
+    ${facts([["world", card.world], ["interface", card.interface], ["budget", card.budget], ...Object.entries(extras)])}
   </details>`;

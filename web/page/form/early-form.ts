@@ -12,10 +12,17 @@ import type { Draft } from "./draft";
 const MOST_INPUTS = 4;
 const text = (value: unknown) => (typeof value === "string" ? value : "");
 
+/** As the real form will word it, so that no label changes under the reader. */
+const asTitle = (name: string) =>
+  name
+    .replaceAll("_", " ")
+    .trim()
+    .replace(/^./, (first) => first.toUpperCase());
+
 /** Only their titles, as it takes Python to say what each input is. */
 function waitingInputs(inputs: [string, { title?: unknown } | null][]) {
   return html`<div class="row spread"><span class="title">Inputs</span></div>
-    ${inputs.map(([name, input]) => html`<p>${visible(clipped(text(input?.title) || name, 200))}<span class="awaited"></span></p>`)}`;
+    ${inputs.map(([name, input]) => html`<p>${visible(clipped(text(input?.title) || asTitle(name), 200))}<span class="awaited"></span></p>`)}`;
 }
 
 const taskBox = (draft: Draft) =>

@@ -104,11 +104,13 @@ export class InputsForm extends Part {
     const { draft, entries, folded } = this;
     const { fields, strays, problem } = entries;
     const { file } = draft;
+    const { invocation } = draft.sheet.card;
     const filled = folded.filter((field) => entries.has(field)).length;
     const fieldsOf = (some: InputField[]) =>
       html`<div class="fields">${some.map((field) => this.field(field))}</div>`;
     return html`
       ${this.sources()}
+      ${invocation ? html`<p class="quiet">${clipped(invocation, 2000)}</p>` : nothing}
       <div aria-live="polite">${
         file.reading
           ? readingRow(

@@ -29,7 +29,8 @@ function shownValue({ name, text, document }: Shown, value: unknown) {
 export function inputsView({ inputs = [], question }: Parts, fields: InputField[] = []) {
   const values = new Map(Object.entries(JSON.parse(question)));
   const title = ({ name }: Shown) => fields.find((field) => field.name === name)?.title || name;
-  return html`<dl class="values">${inputs.map(
+  const given = inputs.filter(({ name }) => values.get(name) !== "");
+  return html`<dl class="values">${given.map(
     (input) => html`<dt>${visible(title(input))}</dt><dd>${shownValue(input, values.get(input.name))}</dd>`,
   )}</dl>`;
 }
