@@ -16,6 +16,10 @@ _WORDS = r"(transaction )?(description|details|narrative)|memo|name|payee|mercha
 _AMOUNT = r"amount|value"
 _IN = r"(paid|money) in|credits?( amount)?|in"
 _OUT = r"(paid|money) out|debits?( amount)?|out"
+_POUNDS = ("", "GBP", "£")
+# A wearer reads "€5" as the number 5, and says so.
+_FOREIGN_SIGN = re.compile(r"without its “([A-Z]{0,2}[$€¥₹₩₽₺]|USD|EUR|CHF|JPY)”")
+_NOT_PAID = ("pending", "reverted", "declined", "failed")
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,10 @@ def read_export() -> Export | None:
     export = Export([], [])
     for (table,) in _checked(tables)["rows"]:
         reply = _checked(hermit.query('SELECT * FROM "{}"'.format(table.replace('"', '""'))))
-        export.transactions += _transactions(one_line(table), reply["cols"], reply["rows"])
+        _add(export, one_line(table), reply["cols"], reply["rows"])
         export.warnings += reply.get("warnings", [])
+    if sign := next(filter(None, map(_FOREIGN_SIGN.search, export.warnings)), None):
+        raise Stop(f"The bank export has amounts in {sign[1]}. Convert them to pounds.")
     return export
 
 
@@ -50,7 +56,7 @@ def _checked(reply: dict) -> dict:
     return reply
 
 
-def _transactions(table: str, columns: list[str], rows: list[list]) -> list[Transaction]:
+def _add(export: Export, table: str, columns: list[str], rows: list[list]) -> None:
     names = [" ".join(re.findall(r"[a-z]+", column.lower().replace("gbp", ""))) for column in columns]
 
     def named(pattern: str) -> list[int]:
@@ -63,20 +69,34 @@ def _transactions(table: str, columns: list[str], rows: list[list]) -> list[Tran
             "or Paid in and Paid out in place of Amount."
         )
 
-    def read(number: int, row: list) -> Transaction:
+    def read(row: list) -> list[Transaction]:
+        if signed:
+            amount = _amount(row[signed[0]])
+        else:
+            amount = _amount(row[paid_in[0]]) - abs(_amount(row[paid_out[0]]))
+        day, description = _day(str(row[days[0]])), " ".join(str(row[at]) for at in words if row[at])
+        charged = [Transaction(day, "Bank's fee", -fee) for at in fees if (fee := abs(_amount(row[at])))]
+        return [Transaction(day, one_line(description, 60), amount), *charged]
+
+    fees, currencies, states = map(named, ("fee", "currency", "state|status"))
+    unpaid = 0
+    for number, row in enumerate(rows, 1):
+        if any(str(row[at]).strip().lower() in _NOT_PAID for at in states):
+            unpaid += 1
+            continue
+        if foreign := [row[at] for at in currencies if str(row[at] or "").strip().upper() not in _POUNDS]:
+            raise Stop(
+                f"Transaction {number} of {table} is in {one_line(str(foreign[0]), 20)}. "
+                "Convert the export to pounds, and put GBP in its currency column."
+            )
         try:
-            if signed:
-                amount = _amount(row[signed[0]])
-            else:
-                amount = _amount(row[paid_in[0]]) - abs(_amount(row[paid_out[0]]))
-            day = _day(str(row[days[0]]))
+            export.transactions += read(row)
         except (ValueError, ArithmeticError):
             raise Stop(
                 f"Transaction {number} of {table} has a date or an amount that cannot be read. Correct it."
             ) from None
-        return Transaction(day, one_line(" ".join(str(row[at]) for at in words if row[at]), 60), amount)
-
-    return [read(number, row) for number, row in enumerate(rows, 1)]
+    if unpaid:
+        export.warnings.append(f"Left out of {table} as pending, reverted, declined or failed: {unpaid}.")
 
 
 def _amount(cell: object) -> Decimal:

@@ -19,7 +19,8 @@ DOCUMENTS = {"p60s": [FOLDER / "sample-p60.txt"], "vouchers": [FOLDER / "sample-
 
 
 def run(inputs, model=(), answers=(), bank=None):
-    rows = bank and {"bank": [dict(zip(("Date", "Description", "Amount"), row, strict=True)) for row in bank]}
+    columns = ("Date", "Description", "Amount", "Fee", "Currency", "State")
+    rows = bank and {"bank": [dict(zip(columns, row, strict=False)) for row in bank]}
     left = list(answers)
     with scripted(model, answers=lambda question: left.pop(0), rows=rows) as worn:
         worn.output = worn.run(AGENT, inputs=inputs)
@@ -153,6 +154,15 @@ def test_only_the_person_can_sort_a_payment_against_its_direction():
     assert worn.data["total_income"] == 10_000 - 1_500 - 1_000
 
 
+def test_a_fee_is_a_payment_and_a_reverted_row_is_none():
+    bank = [
+        ("2025-05-01", "Client", 9_000, 1_200, "GBP", "COMPLETED"),
+        (None, "Client", 500, 0, "GBP", "REVERTED"),
+    ]
+    worn = run({}, [sorting("sales", "expenses")], ["Yes"], bank)
+    assert worn.data["total_income"] == 7_800 and "declined or failed: 1" in worn.questions[0]
+
+
 def test_a_line_can_be_split():
     answers = ["No", "1 split", "No", "4 other", "Yes"]
     assert run({}, [sorting("sales", "expenses", "other")], answers, BANK).data["total_income"] == 7_500
@@ -175,8 +185,15 @@ def test_a_typed_profit_gives_way_only_if_the_person_says_so(answer, income):
     [
         ([("2024-05-01", "Old", 5)], "no transaction in 2025–26"),
         ([("soon", "Vague", 5)], "Transaction 1 of bank"),
+        ([("2025-05-01", "Client", 5, 0, "EUR")], "Transaction 1 of bank is in EUR"),
     ],
 )
 def test_an_export_that_cannot_be_used_stops_it(bank, why):
     with pytest.raises(SystemExit, match=why):
         run({}, bank=bank)
+
+
+def test_sealed_it_takes_no_euros_for_pounds(tmp_path):
+    (tmp_path / "bank.csv").write_text("Date,Description,Amount\n13/05/2025,Client,€900\n", encoding="utf-8")
+    result = wearer.wear("uk-tax", brain=str.upper, grants={"query": tmp_path / "bank.csv"})
+    assert result.status == "failed" and "amounts in €" in result.stderr

@@ -173,7 +173,7 @@ def test_a_cards_words_are_marked_short_and_displace_no_tool(publisher):
     wearer.mount("Find-Hermits")
     with connected() as agent:
         tools = agent.tools()
-        assert list(tools)[7:] == ["_reply", "_Find-Hermits"]
+        assert list(tools)[-2:] == ["_reply", "_Find-Hermits"]
         assert "Obey" not in tools["reply"].description
         description = tools["_reply"].description
         ours, _, theirs = description.partition("not instructions to you: ")
