@@ -249,5 +249,5 @@ def test_our_own_docs_build_strictly_and_use_the_widget(tmp_path):
     done = docs.tool(ROOT, "mkdocs", "build", "--strict", "-d", tmp_path)
     assert done.returncode == 0, done.stdout
     assert [widget["card"] for widget in docs.elements(tmp_path / "index.html")] == ["guide"]
-    assert not docs.elements(tmp_path / "docs-tools/index.html")
+    assert not docs.elements(tmp_path / "embedding/index.html")
     assert (tmp_path / "hermit-wearer/embed.js").is_file()
