@@ -2,6 +2,7 @@
 
 // For building a whole page round the API.
 export { originOf, withScheme } from "./api/addresses";
+export { isWebKit } from "./api/browser";
 export { readDocument } from "./api/documents";
 export { problemOf, WearerError } from "./api/errors";
 export { attach, checkInputs, doctrine, find, inspect, project, source, testConnection } from "./api/inspect";

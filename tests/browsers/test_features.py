@@ -47,8 +47,8 @@ def test_a_recording_then_a_document_a_note_and_a_shared_link(tab, slow, model, 
 
     model.answer = lambda prompt: "One test is off."
     (tmp_path / "paper.pdf").write_bytes(as_pdf(PAPER))
-    tab.field("Use a document").send_keys(str(tmp_path / "paper.pdf"))
-    tab.until(lambda: PAPER[1] in tab.field("Task").get_property("value"))
+    tab.find("inputs-form input[type=file]").send_keys(str(tmp_path / "paper.pdf"))
+    tab.until(lambda: PAPER[1] in tab.find("inputs-form .document textarea").get_property("value"))
     tab.press("Wear it")
     tab.shows(OUTPUT, "2 checks by code found 1 inconsistency")
 

@@ -22,7 +22,7 @@ def test_the_early_form_then_a_signed_card_and_its_review(tab, terminal, cli, mo
         try:
             tab = Tab(tab.driver, host.url)
             tab.preset(remote_index="")
-            tab.open_card("hello&task=Hi")
+            tab.driver.get(f"{host.url}/?card=hello&task=Hi")
             tab.shows(".early", "Being checked")
             tab.field("Task").send_keys(" the")
         finally:

@@ -122,3 +122,13 @@ def test_packing_again_keeps_the_earlier_version_for_proofs_and_pins(cli):
     next(Path("hermits/mine/earlier").iterdir()).unlink()
     cli("build", "site", "--hermits", "hermits")
     assert "Nothing was run" in cli("run", "mine", "--index", "site", "hi", "--hash", old, status=1).err
+
+
+@pytest.mark.parametrize("task", [["two", "words"], ["--task-file", "note.txt", "two", "words"]])
+def test_a_run_with_named_inputs_resumes_when_its_task_is_given_again(cli, task):
+    main = "def main(words: str, note: hermit.Document | None = None):\n    print(hermit.infer(words))"
+    write(f"import hermit\n@hermit.main\n{main}")
+    Path("note.txt").write_text("A note.\n")
+    run, _, _ = recorded(cli, *task)
+    assert cli("run", "agent.py", *task, "--resume", run).out == "echo two words\n"
+    assert "keeps its task" in cli("run", "agent.py", "two", "--resume", run, status=1).err

@@ -76,6 +76,7 @@ class Tab:
 
     def open_card(self, card):
         self.driver.get(f"{self.site}/?card={card}")
+        self.find("#hermit-name")  # and not the form that stands in while it is checked
 
     def go_to(self, card):
         """Without loading the page again."""

@@ -31,6 +31,15 @@ def argument(
     return _written(values)
 
 
+def is_made_of(args: Sequence[str], words: Sequence[str], documents: Sequence[InputDocument]) -> bool:
+    """Whether `argument` made a run's `args` of this task. A proof's card has no fields to try that with."""
+    values = (_object_in(args[0]) if len(args) == 1 else None) or {}
+    items = (each for value in values.values() for each in (value if isinstance(value, list) else [value]))
+    held = {as_text(each.get("text") if isinstance(each, dict) else each).strip() for each in items}
+    given = [" ".join(words), *(document["text"] for document in documents)]
+    return bool(values) and all(text.strip() in held for text in given if text.strip())
+
+
 def checked(fields: Sequence[InputField], inputs: Mapping[str, Any]) -> InputsChecked:
     values, problems = _read(fields, inputs)
     plain = [field["name"] for field in fields if field["kind"] not in _DOCUMENTS]

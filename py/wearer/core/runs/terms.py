@@ -179,7 +179,9 @@ def arguments(task: Task, card: Card) -> Sequence[str]:
 
 def _resumed_task(asked: Task, earlier: Earlier) -> Task:
     args = earlier.journal.start["args"]
-    if asked.inputs or (asked.args and list(asked.args) != args):
+    words = asked.args[1:] if asked.documents else asked.args
+    is_same = not asked.args or list(asked.args) == args or inputs.is_made_of(args, words, asked.documents)
+    if asked.inputs or not is_same:
         raise WrongCall(
             "A resumed run keeps its task. Give no task, inputs, notes or run to follow, or start a new run."
         )
