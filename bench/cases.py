@@ -79,7 +79,8 @@ def recorded_answer(stage: Stage) -> Figures:
 def history(stage: Stage) -> Figures:
     stage.empty_the_cache()
     tab = stage.open()
-    _ours(tab, stage.job(stage.hello, "Question 0000"))  # its copies keep this task's length
+    # Its copies keep this task's length, and no digit of the search may match its id.
+    _ours(tab, stage.job(stage.hello | {"id": "hello"}, "Question 0000"))
     tab.call("fillHistory", 2000)
     times = stage.open("index.html#history").call("keystrokes", "question 1234")
     yield "A keystroke in History with 2,000 runs, against 50, ms", median(times), 50, 1
