@@ -7,6 +7,8 @@ import wasmtime
 
 import wearer
 from support.hermits import guest
+from wearer.api import turns
+from wearer.core.shells.shell import Shell
 from wearer.native.engine import cache
 
 LARGE = "(func " + "(drop (i64.const 0x7fffffffffffffff))" * 6000 + ")"
@@ -112,3 +114,21 @@ def test_ended_runs_that_await_the_collector_hold_one_copy_of_their_shell(compil
     finally:
         gc.enable()
     assert len(compilations) == 1
+
+
+def test_paused_runs_that_await_the_collector_hold_one_copy_too(puppet):
+    """A pause is an error, whose traceback holds every frame of the call, with the shell as it was read."""
+
+    def copies():
+        return sum(type(each) is Shell for each in gc.get_objects())
+
+    gc.collect()
+    before = copies()
+    gc.disable()
+    try:
+        for _ in range(2):
+            turn = turns.start(puppet, args=["infer:a", "infer:b"])
+            assert turns.reply(turn.run, "one").status == "paused"
+        assert copies() <= before + 1
+    finally:
+        gc.enable()

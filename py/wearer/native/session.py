@@ -64,7 +64,7 @@ class Session:
     def run(self, terms: Terms, keeper: Keeper | None) -> ResultJson:
         """Raises WearerError only if it cannot begin."""
         secrets = [from_environment(secret, bool(terms.earlier)) for secret in terms.secrets]
-        self._terms = terms = replace(terms, shell=terms.shell.only_copy(), secrets=secrets)
+        self._terms = terms = replace(terms, secrets=secrets)
         self._keeper, caller = keeper, replace(self._caller, listener=self._hear)
         if price := stated_price(terms.card):
             self._caller.listener({"type": "notice", "message": price})

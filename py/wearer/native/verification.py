@@ -33,7 +33,7 @@ def verify(
     def replayed(find_shell: Callable[[], Shell], run: Journal) -> VerdictJson:
         connection = Connection(Caller(signal=signal))
         try:
-            replay = Replay(find_shell().only_copy(), run, budget, connection.ports)
+            replay = Replay(find_shell(), run, budget, connection.ports)
         except WearerError as error:
             return failed_verdict(error)
         return replay.verdict(connection.watchdog.supervise(replay))
@@ -48,5 +48,4 @@ def verify(
         _, shell, journal = recorded(record, name, store)
     except WearerError as error:
         return failed_verdict(error)
-    shell = shell.only_copy()
     return chain_verdict(replayed(lambda: shell, journal), journal, cited)

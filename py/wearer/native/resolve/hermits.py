@@ -61,19 +61,22 @@ def fetch_shell(card: Card, transport: Transport | None = None) -> Shell:
 
 @dataclass(frozen=True)
 class _Shells:
+    """A shell that is read again is let go here, before any frame that a traceback may keep has it."""
+
     given: Path | bytes | None
     store: Store | None
     untrusted: bool
 
     def supplied(self, card: Card | None) -> Shell:
         assert self.given is not None
-        return Shell(self.given) if isinstance(self.given, bytes) else read_shell(self.given)
+        return (Shell(self.given) if isinstance(self.given, bytes) else read_shell(self.given)).only_copy()
 
     def kept(self, card: Card) -> Shell | None:
-        return self.store.shell(card.content_hash) if self.store else None
+        kept = self.store.shell(card.content_hash) if self.store else None
+        return kept.only_copy() if kept else None
 
     def published(self, card: Card) -> Shell:
-        return fetch_shell(card, transport_for_shell(card) if self.untrusted else None)
+        return fetch_shell(card, transport_for_shell(card) if self.untrusted else None).only_copy()
 
 
 def _resolver(name: Name, store: Store | None) -> Resolver:
