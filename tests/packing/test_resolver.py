@@ -76,12 +76,6 @@ def test_what_cannot_work_is_named_with_who_needs_it_after_a_few_tries():
     assert len(shelf.downloads) == 1 + MOST_TRIES
 
 
-def test_an_anyio_that_would_hang_is_never_taken():
-    shelf = Shelf(release("a", "1", "anyio>=4"), release("anyio", "4.16.0"), release("anyio", "4.17.0"))
-    assert chosen(shelf, "a") == "a 1, anyio 4.16.0"
-    assert "From 4.17, anyio hangs in a hermit" in refusal(shelf, "anyio==4.17.0")
-
-
 def test_a_conflict_names_both_sides():
     shelf = Shelf(release("a", "1", "c>=2"), release("c", "1"), release("c", "2"))
     assert refusal(shelf, "a", "c==1").startswith(

@@ -40,12 +40,16 @@ class Handover:
         self._worker, self._jobs = worker, []
 
     def put_nowait(self, job):
+        # Not at once, as anyio may be holding a lock that its worker takes.
         if job:
-            self._jobs += [None, job]
-            with as_worker(), emptied(sys.modules[type(self._worker).__module__].threadlocals):
-                self._worker.run()
+            sys.modules["asyncio"].get_running_loop().call_soon(self._work, job)
 
-    def get(self):
+    def _work(self, job):
+        self._jobs += [None, job]
+        with as_worker(), emptied(sys.modules[type(self._worker).__module__].threadlocals):
+            self._worker.run()
+
+    def get(self, timeout=None):
         return self._jobs.pop()
 
     def task_done(self):

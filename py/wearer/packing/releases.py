@@ -19,8 +19,6 @@ from wearer.packing.wheels import Wheel
 
 MOST_TRIES = 10  # versions of one package
 MAX_COMPILED = 32 << 20  # a larger wheel is mostly machine code, and not worth fetching for its Python
-# The runtime does a worker's job in place. From 4.17, anyio holds a lock meanwhile that the job waits for.
-HANGS_FROM = {"anyio": "4.17"}
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,6 @@ class Releases:
     def matching(self, name: str, wanted: SpecifierSet) -> Iterator[Release]:
         if name in self._built_in:
             wanted &= f"=={self._built_in[name]}"
-        if name in HANGS_FROM:
-            wanted &= f"<{HANGS_FROM[name]}"
         listing = self._listing(name)
         versions = listing.matching(wanted)
         files = ((version, file) for version in versions if (file := listing.wheel(version, wanted)))
@@ -69,8 +65,6 @@ class Releases:
             return f"The package index has no {quoted(name)}. Check its spelling, or use another index."
         if (ours := self._built_in.get(name)) and not wanted.contains(ours):
             return f"A hermit's {name} is compiled into its runtime, and is {ours}. Allow that version."
-        if (first := HANGS_FROM.get(name)) and not listing.matching(wanted & f"<{first}"):
-            return f"From {first}, {name} hangs in a hermit, which has no threads. Allow an earlier version."
         for version in listing.matching(wanted):
             if file := listing.wheel(version, wanted):
                 return self._why_unfit(self._release(name, version, file))
