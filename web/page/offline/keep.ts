@@ -1,7 +1,7 @@
 /** Makes the page ready for a visit without a network, while nothing else is going on. */
 
 import { html, nothing } from "lit";
-import { isWebKit, keepCopy, onStored, pythonRuntime, SITE } from "../../wearer";
+import { keepCopy, onStored, pythonRuntime, SITE } from "../../wearer";
 import { shownDraft } from "../app/screen";
 import { mounted } from "../roster/mounted";
 import { underWay } from "../run/run";
@@ -50,8 +50,6 @@ async function keep() {
   if (!(await checkSite())) return;
   // Only one who mounts a hermit has asked for the several megabytes more.
   const extras = mounted.entries.length > 0;
-  // Under a service worker, WebKit drops a secret's header at a redirect, even within the secret's own host.
-  if (isWebKit() && !extras) return;
   if (!(await succeeds(register()))) return become("refused");
   if (extras && state !== "ready") become("fetching");
   const isKept = await succeeds(keepCopy(ownScript(), extras));
