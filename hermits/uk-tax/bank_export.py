@@ -59,6 +59,9 @@ def _checked(reply: dict) -> dict:
 def _add(export: Export, table: str, columns: list[str], rows: list[list]) -> None:
     names = [" ".join(re.findall(r"[a-z]+", column.lower().replace("gbp", ""))) for column in columns]
 
+    if names == ["column"] * 3:  # no header: some banks give only these three, and each cell is checked below
+        names = ["date", "description", "amount"]
+
     def named(pattern: str) -> list[int]:
         return [at for at, name in enumerate(names) if re.fullmatch(pattern, name)]
 

@@ -197,3 +197,12 @@ def test_sealed_it_takes_no_euros_for_pounds(tmp_path):
     (tmp_path / "bank.csv").write_text("Date,Description,Amount\n13/05/2025,Client,€900\n", encoding="utf-8")
     result = wearer.wear("uk-tax", brain=str.upper, grants={"query": tmp_path / "bank.csv"})
     assert result.status == "failed" and "amounts in €" in result.stderr
+
+
+def test_sealed_it_reads_an_export_that_has_no_header(tmp_path):
+    (tmp_path / "bank.csv").write_text('13/05/2025,ACME,"21,200.00"\n14/05/2025,PAINT,-200.00\n')
+    grants, reply = {"query": tmp_path / "bank.csv"}, sorting("sales", "expenses")
+    result = wearer.wear("uk-tax", brain=lambda prompt: reply, ask=lambda question: "Yes", grants=grants)
+    assert result.status == "done", result.stderr
+    assert result.data["total_income"] == 20_200  # the trading allowance is worth more than the paint
+    assert b'"2025-05-14","PAINT",-200.00,"expenses"' in result.files["transactions.csv"]
