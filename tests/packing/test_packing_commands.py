@@ -26,7 +26,7 @@ def test_a_new_script_runs_packs_and_verifies(model, capsys):
     assert main(["new", "abacus", "--python"]) == 0
     assert main(["new", "abacus", "--python"]) == 1
     assert main(["run", "hermits/abacus"]) == 1
-    assert "It was given no task" in capsys.readouterr().err
+    assert capsys.readouterr().err.count("was given no task") == 1
     assert main(["pack", "hermits/abacus/agent.py", "--out", "out"]) == 0
     card = json.loads(Path("out/card.json").read_bytes())
     assert (card["id"], sorted(path.name for path in Path("out").iterdir())) == (

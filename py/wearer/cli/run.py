@@ -104,8 +104,6 @@ def perform(options: argparse.Namespace) -> int:
             _say_what_was_reused(result.proof["steps"])
         if result.error:
             say(f"wearer: {result.status}: {with_options(result.error.message)}")
-        if _failed_with_no_task(result):
-            say('wearer: It was given no task. If it needs one: wearer run CARD "THE TASK"')
         if result.run and result.held:
             say(f"wearer: This run is kept. To ask again: wearer run --resume {result.run}")
             say(
@@ -133,12 +131,6 @@ def _say_what_was_reused(steps: list[Step]) -> None:
     new = [step["n"] for step in steps if step["n"] not in old]
     afresh = f" Asked afresh: step{'s' * (len(new) > 1)} {listed(new)}." if new else ""
     say(f"wearer: Replies reused: {len(old)} of {len(steps)}.{afresh}")
-
-
-def _failed_with_no_task(result: "Result") -> bool:
-    """A Python hermit then shows only an IndexError."""
-    exited = result.error is not None and result.error.code == Code.EXIT
-    return exited and result.proof is not None and not result.proof["start"]["args"]
 
 
 def _run(options: argparse.Namespace, brain: "EndpointJson | Brain | None") -> tuple["Result", bool]:

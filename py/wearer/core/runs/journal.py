@@ -86,12 +86,13 @@ class Journal:
         datasets: Sequence[DataFile],
         secret_hosts: Sequence[str],
         given: Sequence[Citation] = (),
+        seed: str | None = None,
     ) -> "Journal":
         return cls.starting(
             {
                 "card": card.essentials(),
                 "args": list(args),
-                "seed": os.urandom(32).hex(),
+                "seed": seed or os.urandom(32).hex(),
                 "started_ms": now_ms(),
                 "memory_mb": memory_mb,
                 "datasets": list(datasets),

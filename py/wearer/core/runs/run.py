@@ -34,7 +34,6 @@ _OWN_FAULTS = {Code.BAD_POINTER, Code.REQUEST_TOO_LARGE}
 # A refused memory.grow is invisible to the host. These are the runtimes' words for one.
 _NO_MEMORY = re.compile(r"out of memory|memory allocation of \d+ bytes failed|cannot allocate memory", re.I)
 _PREVIEW = 2000
-_NO_TASK = "The hermit was given no task, and gave up at once. Give it one, and wear it again."
 _UNDECLARED_QUESTION = 'The hermit asked a question and got no answer, as its card lacks "asks": true.'
 
 
@@ -161,9 +160,13 @@ class Run:
         if code == 0:
             return None
         # Some hermits need no task, and a card does not say which, so only the hermit can refuse a blank.
-        if not ("".join(self.journal.start["args"]).strip() or self.journal.steps or self.output.printed):
-            return Failed(Code.EXIT, _NO_TASK)
-        return Failed(Code.EXIT, f"The hermit exited with status {code}. Its error output may say why.")
+        if "".join(self.journal.start["args"]).strip():
+            return Failed(Code.EXIT, f"The hermit exited with status {code}. Its error output may say why.")
+        return Failed(
+            Code.EXIT,
+            f"The hermit was given no task, and exited with status {code}. "
+            "Give it one, or see its error output.",
+        )
 
     def _wait(self, nanoseconds: int) -> None:
         # A sleep that comes before a call already made has been slept once.

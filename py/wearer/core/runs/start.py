@@ -77,9 +77,9 @@ def _journal_and_data(terms: Terms, sources: Sequence[Source], load: Load) -> tu
     if journal is None:
         dataset = load(sources) if sources else None
         files, memory_mb = dataset.files if dataset else [], terms.budget.memory_mb
-        journal = Journal.fresh(terms.card, task.args, memory_mb, files, terms.secret_hosts, task.given)
-        if terms.replies_from:  # so that a request which was left to chance is the same again
-            journal = Journal.starting({**journal.start, "seed": terms.replies_from.start["seed"]})
+        # With the same seed, a request that was left to chance is the same again.
+        seed = terms.replies_from.start["seed"] if terms.replies_from else None
+        journal = Journal.fresh(terms.card, task.args, memory_mb, files, terms.secret_hosts, task.given, seed)
         return journal, dataset
     if journal.end:
         return journal, None
