@@ -121,3 +121,5 @@ def test_a_visitor_reads_a_review_and_verifies_its_run(curated, page, look, mode
     (tmp_path / "site/hermits/hello/record" / rows[1]["file"]).unlink()
     expect(verified(bob)).to_contain_text("Could not be checked. Its file cannot be fetched")
     look("track-record-refuted")
+    page.context.route("**/record/**", lambda route: route.abort())
+    expect(verified(ada)).to_contain_text("cannot be fetched: its site is down, or you are offline")

@@ -71,9 +71,12 @@ def fetched(card: Card, name: str, transport: Transport) -> bytes:
         if not response.ok:
             raise ValueError(f"it answered HTTP {response.status}")
     except (NoResponse, ValueError) as error:
+        # The same site gave the card, so it does not refuse this page.
+        is_down = isinstance(error, NoResponse) and error.kind == "blocked"
+        why = "its site is down, or you are offline" if is_down else error
         raise Refused(
             Code.LINK_UNREACHABLE,
-            f"{'Its file' if name else 'The list of results and reviews'} cannot be fetched: {error}. "
+            f"{'Its file' if name else 'The list of results and reviews'} cannot be fetched: {why}. "
             "Try again, or tell the site's curator.",
         ) from None
     return response.body
