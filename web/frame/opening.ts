@@ -9,6 +9,7 @@ import { asTyped, objectIn } from "../page/form/inputs";
 import { suggest } from "../page/models/chooser";
 import { openAndPlay, playRecording } from "../page/run/playback";
 import { Run } from "../page/run/run";
+import { watch } from "../page/run/run-storage";
 import { changed } from "../page/ui/changes";
 import { carrier } from "../wearer";
 import { embedder, fetchByEmbedder } from "./embedder";
@@ -64,7 +65,7 @@ async function loadHermit(waiting?: WaitingRun) {
   if (waiting) {
     const run = Object.assign(new Run("own", draft), waiting);
     show({ view: "run", run });
-    return Promise.all([run.watch(), openHermit()]);
+    return Promise.all([watch(run), openHermit()]);
   }
   if (!settings.recording) return openHermit();
   const run = new Run("recording", draft);

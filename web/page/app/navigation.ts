@@ -2,6 +2,7 @@
 
 import { onStored } from "../../wearer";
 import { underWay } from "../run/run";
+import { watch } from "../run/run-storage";
 import { linkFor } from "../share/links";
 import { changed, redraws } from "../ui/changes";
 import { addressOf, type Place, placeOf } from "./address";
@@ -45,7 +46,7 @@ function followAddress() {
   const known = screens.get(history.state?.key);
   shown.screen = known ?? screenAt(placeOf(location));
   if (!known) remember(shown.screen, "replaceState");
-  else if (known.view === "run" && known.run.id && !known.run.isLive) known.run.watch();
+  else if (known.view === "run" && known.run.id && !known.run.isLive) watch(known.run);
   changed();
 }
 
@@ -71,7 +72,7 @@ export function startNavigating() {
   addEventListener("popstate", followAddress);
   onStored(({ id }) => {
     const run = shownRun();
-    if (run?.id === id && !run.isLive) run.watch();
+    if (run?.id === id && !run.isLive) watch(run);
   });
   redraws.add(keepAddress);
   followAddress();

@@ -15,6 +15,7 @@ import { Search } from "../home/search";
 import { openAndPlay } from "../run/playback";
 import { findDemo, namingOf, type SiteRecording, siteRecordingAt } from "../run/recordings";
 import { Run, underWay } from "../run/run";
+import { watch } from "../run/run-storage";
 import { changed } from "../ui/changes";
 import { noteLoading } from "../ui/loading";
 import type { Link } from "./address";
@@ -105,7 +106,7 @@ export function storedScreen(id: string): Screen {
   const here = [...underWay].find((run) => run.id === id);
   if (here) return { view: "run", run: here };
   const run = Object.assign(new Run("own", new Draft()), { id });
-  run.watch().then((kept) => kept && openHermitOf(run, undefined, kept));
+  watch(run).then((kept) => kept && openHermitOf(run, undefined, kept));
   return { view: "run", run };
 }
 

@@ -5,7 +5,8 @@ import { showRun } from "../app/screen";
 import type { Draft } from "../form/draft";
 import { withModel } from "../models/chooser";
 import { until } from "../ui/changes";
-import { NO_OUTPUT, Run } from "./run";
+import { Run } from "./run";
+import { NO_OUTPUT } from "./run-storage";
 
 const SPENT: Partial<Record<string, keyof Budget>> = SPENT_BUDGETS;
 

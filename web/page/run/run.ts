@@ -7,7 +7,6 @@ import {
   handedBack,
   hasMarks,
   type KeptRun,
-  openRun,
   type PaymentQuestion,
   type Prompt,
   type Proof,
@@ -30,29 +29,25 @@ import type { Draft } from "../form/draft";
 import { briefWorkDone } from "../form/turns";
 import { chosenBrain, nameOf } from "../models/brain";
 import { allKeys } from "../models/keys";
-import { changed, changedSoon } from "../ui/changes";
-import { noteLoading } from "../ui/loading";
-import { unsent } from "../ui/unsent";
+import { changed } from "../ui/changes";
 import type { Preview } from "./recordings";
-import { isLocked, lockRun } from "./run-lock";
+import { noteEvent } from "./run-events";
+import { lockRun } from "./run-lock";
+import {
+  answered,
+  askForAnswer,
+  askForReply,
+  askToApprove,
+  askToPay,
+  type ReadyAnswer,
+} from "./run-questions";
+import { NO_OUTPUT, showKept, stored, watchOtherTab } from "./run-storage";
 
 type Ending = Pick<KeptRun, "status" | "exit_code" | "error"> &
   Partial<Pick<KeptRun, "warnings" | "held">> & { verdict?: Verdict };
 export type RunStatus = KeptRun["status"] | "running" | "elsewhere" | "claimed" | "checking";
 
 type Output = Pick<KeptRun, "stdout" | "stderr" | "saved" | "data">;
-/** Given before the hermit has asked again. */
-type ReadyAnswer = { step: number; text: string };
-
-const WATCH_MS = 700;
-// So much output at once cannot be read as it comes, and drawing it would slow the hermit.
-const FLOOD = { characters: 4000, redrawMs: 400 };
-export const NO_OUTPUT: Output = { stdout: "", stderr: "", saved: [], data: null };
-
-/** The same name again replaces a file, in its place. */
-const withFile = (files: SavedFile[], file: SavedFile) => [
-  ...new Map([...files, file].map((each) => [each.name, each])).values(),
-];
 
 /** The runs that this tab has begun and the wearer has not yet seen end. */
 export const underWay = new Set<Run>();
@@ -125,7 +120,7 @@ export class Run {
   constructor(
     readonly kind: "own" | "recording" | "proof",
     readonly draft: Draft,
-    private readonly asked = "",
+    public asked = "",
   ) {
     this.isPrivate = kind === "proof"; // a proof does not say where its task came from
   }
@@ -171,26 +166,12 @@ export class Run {
     return this;
   }
 
-  /** Shows its stored record, and keeps up with it while another tab goes on with the run. */
-  async watch(): Promise<KeptRun | null | undefined> {
-    const elsewhere = !this.attempt && this.start ? await isLocked(this.start) : undefined;
-    const kept = await this.stored();
-    if (this.attempt) return kept;
-    this.isElsewhere = Boolean(kept && (elsewhere ?? (await isLocked(kept.proof.start))));
-    if (this.isElsewhere) setTimeout(() => this.watch(), WATCH_MS);
-    // Storage that is full may hold less than this tab knows.
-    if (kept && !this.proof?.end && kept.proof.steps.length >= this.steps.length) this.showKept(kept);
-    if (!kept && !(this.proof && kept === null)) this.showGone();
-    changed();
-    return kept;
-  }
-
   /** Starts it, or goes on from where it is, with `accept` or `answer` as its next step. */
   async wear({ accept, answer }: { accept?: Step; answer?: ReadyAnswer } = {}) {
     const { naming, settings } = this.draft;
     if (this.attempt || !settings) return;
     const { options } = settings;
-    const brain = chosenBrain((prompt) => this.askForReply(prompt));
+    const brain = chosenBrain((prompt) => askForReply(this, prompt));
     Object.assign(this, { answerer: nameOf(brain), budget: options.budget, terms: undefined });
     this.isPrivate ||= this.draft.isPrivate;
     this.readsReadersOwn ||= this.isPrivate || settings.usesReadersOwn;
@@ -201,8 +182,8 @@ export class Run {
         lock = lockRun(this.start);
         if (!(await lock)) return undefined;
         // Another tab may have gone on since this one last looked.
-        const kept = await this.stored();
-        if (kept && kept.proof.steps.length >= this.steps.length) this.showKept(kept);
+        const kept = await stored(this);
+        if (kept && kept.proof.steps.length >= this.steps.length) showKept(this, kept);
       }
       await Promise.race([
         briefWorkDone(),
@@ -215,9 +196,9 @@ export class Run {
           : { task: this.asked, ...this.giving }),
         brain,
         otherKeys: allKeys(),
-        ask: (question) => this.askForAnswer(question, answer),
-        approve: (question) => this.askToApprove(question),
-        approvePayment: (question) => this.askToPay(question),
+        ask: (question) => askForAnswer(this, question, answer),
+        approve: (question) => askToApprove(this, question),
+        approvePayment: (question) => askToPay(this, question),
         onEvent(event) {
           if (event.type === "start") lock ??= lockRun(event.start);
           onEvent(event);
@@ -225,7 +206,7 @@ export class Run {
       });
     });
     (await lock)?.();
-    if (!locked) this.watchOtherTab();
+    if (!locked) watchOtherTab(this);
   }
 
   async check(file: Blob, options: VerifyOptions) {
@@ -248,18 +229,7 @@ export class Run {
     this.attempt?.abort();
   }
 
-  private watchOtherTab() {
-    if (this.id) this.watch();
-    else this.notices.push("Another tab is going on with this run. Watch it from History.");
-    changed();
-  }
-
-  /** Null if storage cannot be read. */
-  private stored() {
-    return this.id ? openRun(this.id).catch(() => null) : null;
-  }
-
-  private showOutput({ stdout, stderr, saved, data }: Output) {
+  showOutput({ stdout, stderr, saved, data }: Output) {
     Object.assign(this, { stdout, stderr, files: saved, data });
   }
 
@@ -275,76 +245,6 @@ export class Run {
     changed();
   }
 
-  private showGone() {
-    const message = "That run was deleted, or is in another browser. History lists the ones here.";
-    this.proof = this.start = this.parts = this.held = this.question = undefined;
-    this.showOutput(NO_OUTPUT);
-    Object.assign(this, { steps: [], warnings: [], asked: "" });
-    this.ending = { status: "refused", exit_code: null, error: { code: "no_run", message } };
-  }
-
-  private showKept(kept: KeptRun) {
-    const { status, exit_code, error, terms, parts, follows, warnings, held } = kept;
-    Object.assign(this.show(kept.proof, kept), {
-      ending: { status, exit_code, error },
-      budget: terms.budget,
-      terms: this.isElsewhere && terms.modes ? terms : undefined,
-      parts,
-      follows,
-      warnings,
-      givenWarnings: terms.warnings ?? [],
-      held,
-      // Only this tab knows why its last answer was refused.
-      question: kept.question?.step === this.question?.step ? this.question : kept.question,
-      reasoning: new Map(kept.private.map(({ n, reasoning }) => [n, reasoning])),
-    });
-    // A run that an earlier release stored does not say.
-    this.isPrivate ||= terms.private ?? true;
-  }
-
-  private askToApprove(question: Question) {
-    return new Promise<Decision>((resolve) => {
-      this.approval = { ...question, decide: (decision) => resolve(this.answered(decision)) };
-      changed();
-    });
-  }
-
-  private askToPay(question: PaymentQuestion) {
-    return new Promise<Wallet | false>((resolve) => {
-      const decide = (wallet: Wallet | false) => {
-        this.payingFor = wallet ? this.waitingOn : undefined;
-        resolve(this.answered(wallet));
-      };
-      this.payment = { ...question, decide };
-      changed();
-    });
-  }
-
-  private askForReply(prompt: Prompt & { request: string }) {
-    return new Promise<string>((resolve) => {
-      this.asking = { ...prompt, reply: (text) => resolve(this.answered(text)) };
-      changed();
-    });
-  }
-
-  private askForAnswer(question: HermitQuestion, ready?: ReadyAnswer) {
-    return new Promise<string>((resolve) => {
-      Object.assign(this, { question, progress: undefined });
-      this.giveAnswer = (text) => {
-        unsent.delete(this.unsentAnswer);
-        resolve(this.answered(text));
-      };
-      if (ready?.step === question.step && !question.problem) this.giveAnswer(ready.text);
-      changed();
-    });
-  }
-
-  private answered<T>(answer: T) {
-    this.approval = this.payment = this.asking = this.giveAnswer = undefined;
-    changed();
-    return answer;
-  }
-
   /** Says whether `work` gave a result. */
   private async follow(
     work: (
@@ -355,53 +255,20 @@ export class Run {
     this.notices = [];
     this.isFirstStart = false;
     changed();
-    const result = await work({ signal: this.attempt.signal, onEvent: (event) => this.note(event) }).catch(
-      (error) => ({ status: "refused" as const, error: problemOf(error), exit_code: null, proof: null }),
-    );
+    const result = await work({
+      signal: this.attempt.signal,
+      onEvent: (event) => noteEvent(this, event),
+    }).catch((error) => ({
+      status: "refused" as const,
+      error: problemOf(error),
+      exit_code: null,
+      proof: null,
+    }));
     if (result) this.end(result);
     this.proof = result?.proof ?? this.proof;
     if (result && "data" in result) this.data = result.data;
     this.attempt = this.waitingOn = this.retry = this.progress = undefined;
-    this.answered(undefined);
+    answered(this, undefined);
     return Boolean(result);
-  }
-
-  private note(event: WearEvent) {
-    noteLoading(event);
-    // Each task gets only the notes that were ticked for it.
-    if (event.type === "start" && this.giving) {
-      this.giving = undefined;
-      this.draft.notes = [];
-    }
-    // A resumed run prints everything again.
-    if (event.type === "start")
-      Object.assign(this, {
-        start: event.start,
-        parts: event.parts,
-        steps: event.steps,
-        stdout: "",
-        stderr: "",
-        files: [],
-        rewind: undefined,
-        held: undefined,
-        terms: event.terms,
-        givenWarnings: event.terms?.warnings ?? [],
-      });
-    if (event.type === "output") this[event.stream] += event.text;
-    if (event.type === "progress") this.progress = event.text;
-    if (event.type === "file") this.files = withFile(this.files, event.file);
-    if (event.type === "notice") this.notices.push(event.message);
-    if (event.type === "retry") this.retry = { ...event, until: Date.now() + event.seconds * 1000 };
-    if ("overrun" in event) this.isFirstStart = event.type === "starting" && event.first;
-    if (event.type === "call") this.waitingOn = event;
-    if (event.type === "step") {
-      this.steps.push(event.step);
-      this.reasoning.set(event.step.n, event.private?.reasoning);
-      this.waitingOn = this.retry = this.question = undefined;
-    }
-    if (event.type === "output" && event.text.length > FLOOD.characters) return changedSoon(FLOOD.redrawMs);
-    if (event.type !== "kept") return changedSoon();
-    this.id = event.id;
-    changed(); // at once, so that a reload finds it in the address
   }
 }
