@@ -2,7 +2,6 @@
 
 // For building a whole page round the API.
 export { originOf, withScheme } from "./api/addresses";
-export { isWebKit } from "./api/browser";
 export { readDocument } from "./api/documents";
 export { problemOf, WearerError } from "./api/errors";
 export { attach, checkInputs, doctrine, find, inspect, project, source, testConnection } from "./api/inspect";
@@ -29,7 +28,7 @@ export { openRun } from "./api/runs/open-run";
 export { prepare, termsOf } from "./api/runs/prepare";
 export { proofFile } from "./api/runs/proof-file";
 export { fileOf } from "./api/runs/saved-files";
-export { exportable, readProof, replay, verify } from "./api/runs/verify";
+export { disclosed, exportable, readProof, replay, verify } from "./api/runs/verify";
 export { wear } from "./api/runs/wear";
 export { setting } from "./api/settings";
 export {

@@ -61,7 +61,7 @@ def test_files_show_and_download_everywhere_and_run_and_fetch_nothing(
     dialog = share(page)
     expect(dialog).to_contain_text("your 1 answer to the hermit's questions")
     expect(dialog).to_contain_text(
-        "4 files that it saved, in full: chart.svg, dot.png, sales.csv, report.html"
+        "4 files that it saved, in full: “chart.svg”, “dot.png”, “sales.csv” and “report.html”"
     )
     address = shared_page(page, dialog, tmp_path)
     page.goto(dialog.get_by_role("textbox").input_value())

@@ -1182,6 +1182,16 @@ export interface Outcome {
   question?: HermitQuestion;
 }
 
+/** Enough of a proof to say what it discloses. */
+export interface Outline {
+  start: Start;
+  /** Their requests and replies may be left empty. */
+  steps: Step[];
+  stderr: string;
+  /** How many runs its evidence holds. */
+  earlier: number;
+}
+
 export interface Start {
   card: Card;
   args: string[];
@@ -1679,6 +1689,7 @@ export interface Operations {
   replay: { input: ReplayInput; result: ReplayEnding };
   claim: { input: HermitInput; result: Claim };
   exportable: { input: HermitInput; result: Bundle };
+  disclosed: { input: Outline; result: string[] };
   parts: { input: StartInput; result: Parts };
   check_inputs: { input: InputsInput; result: InputsChecked };
   handed_back: { input: StderrInput; result: HandedBack };

@@ -27,6 +27,7 @@ from wearer.core.policy.budget import read_budget
 from wearer.core.policy.consent import describe, stated_price
 from wearer.core.ports import Need, Ports
 from wearer.core.runs.citations import parts_of
+from wearer.core.runs.disclosure import disclosed
 from wearer.core.runs.evidence import runs_behind, to_bundle
 from wearer.core.runs.export import exportable
 from wearer.core.runs.handover import handed_back
@@ -114,6 +115,7 @@ class Service:
             "replay": self.op_replay,
             "claim": self.op_claim,
             "exportable": self.op_exportable,
+            "disclosed": disclosed,
             "parts": lambda given: parts_of(given["start"]),
             "check_inputs": lambda given: checked(read_card(given["card"]).inputs, given["inputs"]),
             "handed_back": lambda given: handed_back(given["stderr"]),

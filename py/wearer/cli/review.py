@@ -10,22 +10,16 @@ from pathlib import Path
 from wearer.cli.questions import its_words
 from wearer.cli.terminal import say, write_output
 from wearer.core.reviews import Opinion, read_opinion, read_review, signed_review
+from wearer.core.runs.disclosure import disclosed
 from wearer.core.runs.export import exportable
 from wearer.core.runs.journal import Journal
 from wearer.core.runs.proof import read_proof
+from wearer.core.shapes.records import Outline
 from wearer.core.shapes.track_records import SCORES
 from wearer.core.signatures import REVIEW
-from wearer.core.text import listed
 from wearer.core.track_record.listing import read_file, require_size
 from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.native.track_record import content_of
-
-_STEPS = {
-    "infer": "every prompt and reply, and the model's name and address",
-    "ask": "your answers to the hermit's questions",
-    "http_get": "the address and text of each fetched page, even from behind a login",
-    "query": "each query, and every row that the hermit read",
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +55,7 @@ def perform(options: argparse.Namespace) -> int:
         _require_yes("Sign it as your own?")
     if options.with_proof:
         say("wearer: With the proof, anyone can read all of this, and you cannot take it back:")
-        say("\n".join(f"  - {each}" for each in _disclosed(run)))
+        say("\n".join(f"  - {each}" for each in disclosed(_outline(run))))
         say("It holds none of the keys or secrets that you gave the wearer, and no model's hidden reasoning.")
         _require_yes("Add the proof?")
     review = signed_review(run, opinion, partial(sign, key=options.key, namespace=REVIEW), options.with_proof)
@@ -82,21 +76,13 @@ def _drafted(path: Path) -> Opinion:
     return read_opinion(draft.get("score"), draft.get("text", ""))
 
 
-def _disclosed(run: Journal) -> list[str]:
-    start, steps = run.start, run.steps
-    files, hosts = [each["name"] for each in start["datasets"]], start["secret_hosts"]
-    held = {
-        f"the whole task, with any document's text ({sum(map(len, start['args'])):,} characters)": True,
-        "the answer, the hermit's messages, every file that it saved, and when it ran": True,
-        "the notes or earlier tasks and answers that it was given": run.given,
-        **{words: any(step["import"] == kind for step in steps) for kind, words in _STEPS.items()},
-        f"the name of {quoted(listed(files))}": files,
-        f"that you gave a secret for {quoted(listed(hosts))}": hosts,
-        "what you paid, with receipts that can identify your wallet": any(
-            "payment" in step["notes"] for step in steps
-        ),
+def _outline(run: Journal) -> Outline:
+    return {
+        "start": run.start,
+        "steps": run.steps,
+        "stderr": run.end["stderr"] if run.end else "",
+        "earlier": 0,
     }
-    return [words for words, is_held in held.items() if is_held]
 
 
 def _require_yes(question: str) -> None:

@@ -46,6 +46,16 @@ export async function exportable(bundle: Bundle): Promise<Bundle> {
   return perform("exportable", { ...named({}), proof_size: proof.size }, { proof });
 }
 
+/** All that a reader of this proof would learn, as the items of a list. */
+export function disclosed({ start, steps, end, evidence }: Bundle) {
+  const bare = steps.map((step) => ({ ...step, request: "", reply: "" }));
+  return perform(
+    "disclosed",
+    { start, steps: bare, stderr: end?.stderr ?? "", earlier: evidence?.length ?? 0 },
+    {},
+  );
+}
+
 /** Says whether a proof's output follows from its shell and its replies. */
 export const verify = async (proof: ProofSource, options?: VerifyOptions) =>
   (await replay(proof, options)).verdict;

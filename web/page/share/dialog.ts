@@ -49,7 +49,7 @@ async function offers(own: Proof, handed: HandedBack, warnings: string[]) {
 
 export async function shareDialog(proof: Proof, warnings: string[]) {
   const contents = await handedBack(proof)
-    .then(async (handed) => html`${disclosure(proof, handed.files)}${await offers(proof, handed, warnings)}`)
+    .then(async (handed) => html`${await disclosure(proof)}${await offers(proof, handed, warnings)}`)
     .catch((error) => failure(problemOf(error).message));
   const close = ({ target }: Event) => (target as Element).closest("dialog")?.close();
   return html`<dialog class="share" aria-label="Share this result">

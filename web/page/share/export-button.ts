@@ -1,15 +1,5 @@
 import { html, nothing } from "lit";
-import { guard } from "lit/directives/guard.js";
-import {
-  type Bundle,
-  exportable,
-  handedBack,
-  problemOf,
-  proofFile,
-  readProof,
-  type SavedFile,
-  withEvidence,
-} from "../../wearer";
+import { type Bundle, exportable, problemOf, proofFile, readProof, withEvidence } from "../../wearer";
 import { fileStem } from "../run/actions";
 import { clipped, visible } from "../ui/format";
 import { edit, failure, Part } from "../ui/part";
@@ -33,7 +23,7 @@ class ExportButton extends Part {
   private gathering?: Promise<Bundle | undefined>;
   /** What the dialog describes. */
   private gathered?: Bundle;
-  private saved: SavedFile[] = [];
+  private disclosure: unknown = nothing;
   private problem = "";
 
   /** Until the wearer says otherwise, evidence goes only if it came with the file. */
@@ -41,8 +31,6 @@ class ExportButton extends Part {
     const proof = await this.proof();
     if (!proof) throw new Error("That run has been deleted.");
     const { evidence: _, ...alone } = proof;
-    // Without Python the files go unnamed, and the run can still be saved.
-    this.saved = (await handedBack(proof).catch(() => undefined))?.files ?? [];
     if (wantsEvidence === false || !proof.start.given) return exportable(alone);
     const evidence = this.sent && (await readProof(this.sent)).proof?.evidence;
     if (evidence) return exportable({ ...alone, evidence });
@@ -58,8 +46,10 @@ class ExportButton extends Part {
     });
     this.gathering = mine;
     const gathered = await mine;
+    const listed = gathered && (await disclosure(gathered));
     if (this.gathering !== mine) return;
-    if (gathered) Object.assign(this, { gathered, hasEvidence: wantsEvidence ?? Boolean(gathered.evidence) });
+    const hasEvidence = wantsEvidence ?? Boolean(gathered?.evidence);
+    if (gathered) Object.assign(this, { gathered, hasEvidence, disclosure: listed });
     this.requestUpdate();
   }
 
@@ -85,7 +75,7 @@ class ExportButton extends Part {
     return html`<button @click=${this.open}>Export proof</button>
       <dialog aria-label="Export this run">
         <h3>Export this run?</h3>
-        ${gathered ? guard([gathered], () => disclosure(gathered, this.saved)) : nothing}
+        ${this.disclosure}
         ${gathered?.start.given ? this.evidence(gathered) : nothing}
         ${problem ? failure(problem) : nothing}
         <div class="row">

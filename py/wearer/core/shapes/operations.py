@@ -37,6 +37,7 @@ from wearer.core.shapes.records import (
     Claim,
     End,
     OutcomeJson,
+    Outline,
     Parts,
     PrivateNotes,
     Start,
@@ -256,6 +257,7 @@ class Operations(TypedDict):
     replay: Callable[[ReplayInput], ReplayEnding]
     claim: Callable[[HermitInput], Claim]
     exportable: Callable[[HermitInput], Bundle]
+    disclosed: Callable[[Outline], list[str]]
     parts: Callable[[StartInput], Parts]
     check_inputs: Callable[[InputsInput], InputsChecked]
     handed_back: Callable[[StderrInput], HandedBack]

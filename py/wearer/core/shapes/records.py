@@ -177,6 +177,15 @@ class VerdictJson(TypedDict):
     unchecked_runs: NotRequired[Annotated[list[str], "The earlier runs that are cited, and not bundled."]]
 
 
+class Outline(TypedDict):
+    """Enough of a proof to say what it discloses."""
+
+    start: Start
+    steps: Annotated[list[Step], "Their requests and replies may be left empty."]
+    stderr: str
+    earlier: Annotated[int, "How many runs its evidence holds."]
+
+
 class Claim(TypedDict):
     """A proof whose shape and chain are sound, or else the verdict on it. Nothing has been run."""
 
