@@ -53,5 +53,6 @@ export { rest, restAfter, warmUp } from "./api/worker/pool";
 export {
   library as pythonLibrary,
   runtime as pythonRuntime,
+  runtimeArrived as pythonArrived,
   unpacked as runtimeFile,
 } from "./api/worker/runtime";

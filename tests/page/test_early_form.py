@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from support.pages import output, wear_it
+from support.pages import eventually, output, wear_it
 
 pytestmark = pytest.mark.first_visit
 
@@ -38,3 +38,19 @@ def test_a_link_shows_the_form_at_once_and_keeps_what_is_typed(page, site, model
     model.script("Hello.")
     wear_it(page)
     expect(output(page)).to_have_text("Hello.")
+
+
+def test_python_waits_for_the_shell_that_is_already_on_its_way(page, site):
+    held = []
+    page.route("**/hello-*.wasm", lambda route: held.append(route))
+    page.add_init_script("""window.Worker = class extends Worker {
+      constructor(...given) {
+        super(...given);
+        this.addEventListener("message", ({data}) => (top.wantsShell ||= data?.need?.kind === "shell"));
+      }
+    }""")
+    page.goto(f"{site}/?card=hello")
+    eventually(page, lambda: held and page.evaluate("window.wantsShell"))
+    held[0].continue_()
+    expect(page.get_by_text("Matches its card")).to_be_visible()
+    assert len(held) == 1

@@ -16,6 +16,8 @@ const MOST_UNASKED = 64 << 20;
 const downloaded = new Map<string, Fetched>();
 const keyOf = ({ pin, url }: Wanted) => `${pin} ${url}`;
 const supplied = new WeakMap<Blob, Fetched>();
+/** Downloads that nobody has asked for yet. Whoever does is told of their progress. */
+const ahead = new Map<string, { ended: Promise<unknown>; listener: Caller }>();
 let lastNeed: ShellNeed | undefined;
 
 function joined(parts: Uint8Array[], size: number) {
@@ -49,12 +51,12 @@ async function fromCaller(shell: Blob | BufferSource, limit: number): Promise<Fe
   return held;
 }
 
-async function fromNetwork(need: ShellNeed, { signal, onEvent }: Caller): Promise<Fetched | Failure> {
+async function fromNetwork(need: ShellNeed, caller: Caller): Promise<Fetched | Failure> {
   if (!need.url) return { failure: "absent" };
   const { response, body, parts } = await downloadPublished(need.url, {
     limit: need.limit,
-    init: { signal, cache: "no-cache" },
-    onProgress: (loaded, total) => onEvent?.({ type: "loading", what: "shell", loaded, total }),
+    init: { signal: caller.signal, cache: "no-cache" },
+    onProgress: (loaded, total) => caller.onEvent?.({ type: "loading", what: "shell", loaded, total }),
   });
   if (!response.ok) return { status: response.status, url: "", headers: {}, attachment: body };
   return remembered(need, await hashed(body, parts));
@@ -69,6 +71,15 @@ async function fromStorage({ pin, kept }: ShellNeed): Promise<Fetched | undefine
   return held?.digest === pin || kept ? held : undefined;
 }
 
+async function fromEarlierDownload(need: ShellNeed, { onEvent }: Caller) {
+  const begun = ahead.get(keyOf(need));
+  if (begun) {
+    begun.listener.onEvent = onEvent;
+    await begun.ended;
+  }
+  return downloaded.get(keyOf(need));
+}
+
 function announced(answer: Fetched | Failure, caller: Caller) {
   if ("status" in answer && answer.status === 200) caller.onShell?.(answer.attachment);
   return answer;
@@ -81,7 +92,9 @@ export async function provideShell(need: ShellNeed, caller: Caller): Promise<Fet
     const answer =
       caller.shell && !need.url && !need.kept
         ? await fromCaller(caller.shell, need.limit)
-        : (downloaded.get(keyOf(need)) ?? (await fromStorage(need)) ?? (await fromNetwork(need, caller)));
+        : ((await fromEarlierDownload(need, caller)) ??
+          (await fromStorage(need)) ??
+          (await fromNetwork(need, caller)));
     return announced(answer, caller);
   } catch (error) {
     return { failure: error instanceof NoResponse ? error.kind : "missing" };
@@ -101,7 +114,11 @@ export function foreseenShell(caller: Caller): [ShellNeed, Fetched] | undefined 
 
 /** Has a shell at hand for when Python asks for it. */
 export async function fetchShell(wanted: Wanted) {
-  await provideShell({ kind: "shell", ...wanted, limit: MOST_UNASKED, kept: false }, {});
+  const listener = {};
+  const ended = provideShell({ kind: "shell", ...wanted, limit: MOST_UNASKED, kept: false }, listener);
+  ahead.set(keyOf(wanted), { ended, listener });
+  await ended;
+  ahead.delete(keyOf(wanted));
 }
 
 /** One hop on the way to a shell that the companion fetches. */

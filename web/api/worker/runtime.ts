@@ -121,8 +121,8 @@ export const keepExtras = () =>
     ),
   );
 
-async function compiledPython() {
-  const file = takeBytes(await unpacked("python"));
+async function compiledPython(wasm: Blob) {
+  const file = takeBytes(wasm);
   const bytes = file instanceof Blob ? await file.arrayBuffer() : file;
   return WebAssembly.compile(bytes).catch((error) => {
     throw notLoaded("python", `this browser cannot compile it: ${error.message}`);
@@ -163,14 +163,22 @@ export const workerScript = once(async () => {
   return unpacked("worker", "text/javascript");
 });
 
+let arrival: Promise<void> | undefined;
+
 export const runtime = once(async (): Promise<Boot & { snapshot?: Blob }> => {
   requireFeatures();
-  const [python, snapshot] = await Promise.all([
-    compiledPython(),
-    unpacked("snapshot").catch(() => undefined), // Python can boot without it, only slowly
-  ]);
+  const wasm = unpacked("python");
+  const memory = unpacked("snapshot").catch(() => undefined); // Python can boot without it, only slowly
+  arrival = Promise.allSettled([wasm, memory]).then(() => {});
+  const [python, snapshot] = await Promise.all([wasm.then(compiledPython), memory]);
   return { python, snapshot };
 });
+
+/** Python has yet to be compiled by then, but no longer needs the connection. */
+export function runtimeArrived() {
+  runtime().catch(() => {}); // whoever boots it reports that
+  return arrival;
+}
 
 export function requireFeatures() {
   const needed = ["WebAssembly", "Worker", "DecompressionStream", "Atomics"];

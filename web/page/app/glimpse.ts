@@ -1,6 +1,6 @@
 /** What a link's hermit seems to be, before Python has started. Python still reads the card, and decides. */
 
-import { fetchShell, pythonRuntime, SITE } from "../../wearer";
+import { fetchShell, pythonArrived, SITE } from "../../wearer";
 import type { Link } from "./address";
 
 /** Nothing has checked it, so any field may be of any type. */
@@ -12,7 +12,7 @@ const INDEX = `${SITE}api/functions`;
 async function fetchShellAhead({ url, content_hash }: Glimpse) {
   const { href } = new URL(String(url), INDEX);
   if (!href.startsWith(SITE)) return;
-  await pythonRuntime();
+  await pythonArrived();
   await fetchShell({ pin: String(content_hash), url: href });
 }
 
