@@ -40,6 +40,15 @@ def test_a_link_shows_the_form_at_once_and_keeps_what_is_typed(page, site, model
     expect(output(page)).to_have_text("Hello.")
 
 
+def test_a_link_to_a_card_on_another_host_shows_its_form_too(page, site, serve):
+    page.route("**/runtime/python-*", lambda route: None)
+    cards = [{"id": "first", "skill": "Adds up"}, {"id": "second", "skill": "Takes away"}]
+    host = serve({"/card.json": cards[0], "/all.json": cards})
+    for address, skill in ("card.json", "Adds up"), ("all.json#id=second", "Takes away"):
+        page.goto(f"{site}/?{urlencode({'card': f'{host.url}/{address}'})}")
+        expect(page.locator(".early .skill")).to_have_text(skill)
+
+
 def test_python_waits_for_the_shell_that_is_already_on_its_way(page, site):
     held = []
     page.route("**/hello-*.wasm", lambda route: held.append(route))

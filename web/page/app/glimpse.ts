@@ -1,12 +1,13 @@
 /** What a link's hermit seems to be, before Python has started. Python still reads the card, and decides. */
 
-import { fetchShell, pythonArrived, SITE } from "../../wearer";
+import { fetchShell, publishedFile, pythonArrived, SITE } from "../../wearer";
 import type { Link } from "./address";
 
 /** Nothing has checked it, so any field may be of any type. */
 export type Glimpse = { id: string } & Record<string, unknown>;
 
 const INDEX = `${SITE}api/functions`;
+const MOST_BYTES = 1 << 20;
 
 /** The connection is idle while Python starts, so the shell is fetched and hashed then. */
 async function fetchShellAhead({ url, content_hash }: Glimpse) {
@@ -16,8 +17,21 @@ async function fetchShellAhead({ url, content_hash }: Glimpse) {
   await fetchShell({ pin: String(content_hash), url: href });
 }
 
+/** One card, or the one that the address names among several. */
+async function cardAt(address: string): Promise<Glimpse | undefined> {
+  const file = await publishedFile(address, { limit: MOST_BYTES });
+  const cards: Glimpse[] = file ? [JSON.parse(await file.text())].flat() : [];
+  const { search, hash } = new URL(address);
+  const wanted = new URLSearchParams(`${search}&${hash.slice(1)}`).get("id");
+  return cards.find(({ id }) => (wanted ? id === wanted : cards.length === 1));
+}
+
 async function look({ card = "", index, hash }: Link): Promise<Glimpse | undefined> {
   if (card.startsWith("{")) return JSON.parse(card);
+  if (/^https?:/.test(card)) {
+    const found = await cardAt(card);
+    return found && hash && hash !== found.content_hash ? { id: found.id } : found;
+  }
   if (index) return /^[\w-]+$/.test(card) ? { id: card } : undefined;
   const listed = ((await (await fetch(INDEX)).json()) as Glimpse[]).find(({ id }) => id === card);
   if (!listed || (hash && hash !== listed.content_hash)) return listed && { id: card };
