@@ -15,7 +15,7 @@ from scripts import toolchains
 from support import docs
 from support.hermits import ROOT
 from support.loopback import StaticHost
-from support.pages import output, status, try_it, wear_it
+from support.pages import by_key, output, status, try_it, wear_it
 
 pytestmark = pytest.mark.install
 BLOCK = re.compile(r"(?:Save this as `([^`]+)`:\n\n)?^```(\w+)\n(.*?)^```$", re.M | re.S)
@@ -82,9 +82,9 @@ def test_the_guide_ends_in_a_live_widget(wheel, tmp_path, page, model, language)
     with StaticHost(tmp_path) as host:
         page.goto(f"{host.url}/runner/{uploaded}/")
         frame = try_it(page)
-        frame.get_by_role("button", name="Play a recorded run").click()
+        by_key(frame.get_by_role("button", name="Play a recorded run"))
         expect(output(frame)).to_have_text("It is 811290697.")
-        frame.get_by_role("button", name="Try it with your own").click()
+        by_key(frame.get_by_role("button", name="Try it with your own"))
         model.script(
             "CALC: 111 * 7" if language == "go" else ("multiply", {"a": 111, "b": 7}), "A live answer"
         )

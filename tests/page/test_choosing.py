@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from support.loopback import Reply
 from support.pages import (
+    by_key,
     eventually,
     forget_model,
     key_field,
@@ -30,7 +31,7 @@ def first_visitor(context, model):
 
 
 def press(page, name):
-    page.get_by_role("button", name=name).click()
+    by_key(page.get_by_role("button", name=name))
 
 
 def line(page):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from support import docs
 from support.hermits import ROOT
 from support.loopback import StaticHost
-from support.pages import count_workers, output, status, try_it, wear_it, workers_end
+from support.pages import by_key, count_workers, output, status, try_it, wear_it, workers_end
 
 BLOCK = "# Try\n\n```hermit\ncard: hello\ntask: Greet <me>\n```\n"
 # The default theme wants scripts from the web.
@@ -78,7 +78,7 @@ def test_instant_navigation_brings_the_widget_and_takes_its_worker_away(page, ho
         wear_it(try_it(page))
     assert count_workers(page)
 
-    page.get_by_role("link", name="Leave").click()
+    by_key(page.get_by_role("link", name="Leave"))
     expect(page.locator("hermit-wear")).to_have_count(0)
     workers_end(page)
 
@@ -96,7 +96,7 @@ def test_files_beside_the_source_reach_the_widget_after_instant_navigation(page,
     frame = try_it(page)
     expect(output(frame)).to_contain_text("West brings in the most")
     assert not model.log
-    frame.get_by_role("button", name="Try it with your own").click()
+    by_key(frame.get_by_role("button", name="Try it with your own"))
     expect(frame.locator("consent-sheet")).to_contain_text("3 rows")
     wear_it(frame)
     expect(output(frame)).to_contain_text("echo")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from support import docs
 from support.hermits import ROOT, built
 from support.loopback import StaticHost
-from support.pages import open_card, output, status, try_it, wear_it
+from support.pages import by_key, open_card, output, status, try_it, wear_it
 
 
 def test_no_relative_link_works_but_one_to_the_docs(page, site, publisher, model):
@@ -29,12 +29,12 @@ def test_the_widget_in_our_docs_leads_to_the_section_that_it_used(page, tmp_path
     with StaticHost(tmp_path) as host:
         page.goto(f"{host.url}/deep/down/")
         frame = try_it(page)
-        frame.get_by_role("button", name="Play a recorded run").click()
+        by_key(frame.get_by_role("button", name="Play a recorded run"))
         expect(status(frame)).to_have_text("Done")
         link = output(frame).get_by_role("link").first
         heading = link.inner_text().split(" › ")[-1]
         with page.context.expect_page() as opened:
-            link.click()
+            by_key(link)
         expect(opened.value.locator(":target")).to_have_text(heading)
         assert opened.value.url.startswith(f"{host.url}/deep/down/hermit-wearer/docs/")
 

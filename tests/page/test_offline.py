@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from support.deployment import Deployment, next_release
 from support.hermits import built
 from support.loopback import Reply, redirect
-from support.pages import drop_on, eventually, open_api, open_card, output, try_it, wear_it
+from support.pages import by_key, drop_on, eventually, open_api, open_card, output, try_it, wear_it
 from support.python_shells import obedient
 
 pytestmark = pytest.mark.first_visit
@@ -158,7 +158,7 @@ def test_a_widget_and_the_api_get_no_service_worker_and_fail_safely(page, host, 
     assert api.evaluate("wearer.listNotes().catch(({code}) => code)") == "runtime_failed"
     drop_on(task(widget), {"a.html": b"<p>Never read</p>"})
     with page.expect_event("framenavigated"):
-        widget.get_by_role("button", name="Reload").click()
+        by_key(widget.get_by_role("button", name="Reload"))
     expect(task(widget)).to_have_value("Typed before")
     assert api.evaluate(REGISTERED) == 0 and "offline.js" not in host.asked
 

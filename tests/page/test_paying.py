@@ -13,6 +13,7 @@ from support.l402_seller import L402Seller
 from support.loopback import HANG_UP, Reply
 from support.pages import (
     WITHOUT_JSPI,
+    by_key,
     eventually,
     export,
     open_api,
@@ -249,6 +250,6 @@ def test_no_link_card_or_framing_page_sets_a_limit(page, site, publisher, seller
     )
     page.goto(serve({"/": Reply(widget, headers={"content-type": "text/html"})}).url)
     frame = try_it(page)
-    frame.get_by_text("Payments: off").click()
+    by_key(frame.locator("summary", has_text="Payments: off"))
     expect(frame.get_by_text("Nothing is paid from inside another page")).to_be_visible()
     expect(frame.get_by_label("Limit in dollars")).to_have_count(0)

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from support.hermits import ROOT, built
 from support.loopback import Reply, StaticHost
 from support.pages import (
+    by_key,
     count_workers,
     drop_on,
     eventually,
@@ -103,7 +104,7 @@ def test_a_recording_plays_and_then_the_readers_own_file_is_kept_private(page, d
     widget = try_it(page)
     expect(output(widget)).to_contain_text("West brings in the most")
     assert model.log == []
-    widget.get_by_role("button", name="Try it with your own").click()
+    by_key(widget.get_by_role("button", name="Try it with your own"))
     expect(widget.get_by_label("Task", exact=True)).to_be_focused()
     expect(widget.locator("consent-sheet")).to_contain_text("120 rows")
     wear_it(widget)
@@ -111,8 +112,7 @@ def test_a_recording_plays_and_then_the_readers_own_file_is_kept_private(page, d
     widget.get_by_label("Attach files").set_input_files(
         {"name": "pay.csv", "mimeType": "", "buffer": b"pay\n987654"}
     )
-    # The frame is resizing for the new file, and meanwhile Chromium may give a click to the outer page.
-    widget.get_by_role("button", name="Wear it").press("Enter")
+    wear_it(widget)
     assert heard(page, 6)[-1][1] == {"card": "data-profiler", "recording": False, "status": "done"}
     expect(output(widget)).to_contain_text("987654")
     assert "987654" not in page.evaluate("messages.join()")
@@ -137,13 +137,15 @@ def test_a_resumed_run_that_read_a_private_host_stays_private(page, docs, model,
     publisher.publish(built("puppet"), allowed_domains=[intranet.url])
     docs(f'<hermit-wear card="guest" task="get:{intranet.url}"></hermit-wear>')
     widget = try_it(page)
-    widget.get_by_role("checkbox", name=intranet.url).check()
+    by_key(widget.get_by_role("checkbox", name=intranet.url), "Space")
+    expect(widget.get_by_role("checkbox", name=intranet.url)).to_be_checked()
     wear_it(widget)
     expect(output(widget)).to_have_text("the plans")
-    widget.get_by_role("checkbox", name=intranet.url).uncheck()
-    widget.locator("step-row summary").click()
-    widget.get_by_role("button", name="Rewind with an edited reply").click()
-    widget.get_by_role("button", name="Run on with this reply").click()
+    by_key(widget.get_by_role("checkbox", name=intranet.url), "Space")
+    expect(widget.get_by_role("checkbox", name=intranet.url)).not_to_be_checked()
+    by_key(widget.locator("step-row summary"))
+    by_key(widget.get_by_role("button", name="Rewind with an edited reply"))
+    by_key(widget.get_by_role("button", name="Run on with this reply"))
     assert [detail["status"] for _, detail in heard(page, 4)] == ["running", "done"] * 2
     assert "the plans" not in page.evaluate("messages.join()")
 
@@ -220,7 +222,7 @@ def test_it_follows_the_theme_and_needs_no_storage(page, docs):
     who_answers(widget, "hand")
     wear_it(widget)
     widget.get_by_label("Your reply").fill("Hello.")
-    widget.get_by_role("button", name="Send the reply").click()
+    by_key(widget.get_by_role("button", name="Send the reply"))
     expect(output(widget)).to_have_text("Hello.")
 
 
@@ -294,7 +296,7 @@ def test_a_copied_snippet_brings_its_recording_and_sample_to_another_origin(page
     assert started == {"card": "data-profiler", "recording": True, "status": "running"}
     assert (ended["status"], ended["exit_code"], model.log) == ("done", 0, [])
     assert "**West** brings in the most" in ended["stdout"]
-    widget.get_by_role("button", name="Try it with your own").click()
+    by_key(widget.get_by_role("button", name="Try it with your own"))
     expect(widget.locator("consent-sheet")).to_contain_text("120 rows")
 
 
@@ -376,7 +378,7 @@ def test_closing_one_widget_stops_its_run_and_leaves_the_other(page, docs, model
     widget = try_it(page)
     wear_it(widget)
     eventually(page, lambda: model.requests)
-    page.get_by_role("button", name="Try it").click()
+    by_key(page.get_by_role("button", name="Try it"))
     page.get_by_role("button", name="Stop and close").press("Enter")
     expect(page.get_by_role("button", name="Try it")).to_be_focused()
     assert heard(page, 2)[-1] == ["hermit-done", {"card": "hello", "recording": False, "status": "stopped"}]

@@ -4,7 +4,7 @@ import base64
 import json
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import FrameLocator, expect
 
 # Whatever a test does, the browser can resolve no name but loopback's, nor reach a local model's usual port.
 MODEL_PORTS = (11434, 1234, 9931, 8000)
@@ -112,8 +112,16 @@ def use_model(page, brain):
     page.get_by_label("Model", exact=True).fill(brain["model"])
 
 
+def by_key(control, key="Enter"):
+    """For a control in or below a widget. While its frame is resizing, a click may land on something else."""
+    expect(control).to_be_visible()
+    expect(control).to_be_enabled()
+    control.press(key)
+
+
 def wear_it(page):
-    page.get_by_role("button", name="Wear it").click()
+    button = page.get_by_role("button", name="Wear it")
+    by_key(button) if isinstance(page, FrameLocator) else button.click()
 
 
 def follow_up(page, question):
