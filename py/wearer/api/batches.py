@@ -22,9 +22,9 @@ from wearer.core.shapes.events import Listener, unheard
 from wearer.core.shapes.hermits import FileReading
 from wearer.core.shapes.options import BudgetJson, EndpointJson, Readings
 from wearer.core.shapes.payments import PayJson
+from wearer.core.text import counted
 from wearer.errors import Code, Refused, WrongCall, quoted
 from wearer.inputs.datasets.choices import listed, read_choices
-from wearer.inputs.datasets.reader import counted
 from wearer.native.caller import Caller
 from wearer.native.documents import read_inputs
 from wearer.native.places import home

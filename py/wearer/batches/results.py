@@ -21,8 +21,8 @@ from filelock import FileLock, Timeout
 from wearer.batches.lines import new_line, upgraded, with_columns, written
 from wearer.batches.tasks import Notify, Task
 from wearer.core.ports import Json
+from wearer.core.text import counted
 from wearer.errors import Code, Refused, quoted
-from wearer.inputs.datasets.reader import counted
 from wearer.native.places import home
 
 _ELSEWHERE = "Nothing was changed. Name another file for the results"

@@ -20,8 +20,8 @@ from wearer.cli.inputs import add_input_arguments, given_inputs
 from wearer.cli.models import add_model_arguments, chosen_brain, no_model
 from wearer.cli.names import add_card_arguments
 from wearer.cli.terminal import say, say_notice, stoppable, write_output
+from wearer.core.text import counted
 from wearer.errors import Code, Refused, WearerError, quoted
-from wearer.inputs.datasets.reader import counted
 from wearer.models.endpoint import NoBrain
 from wearer.native.places import pip_command
 

@@ -9,7 +9,7 @@ from typing import Any, cast
 import wearer
 from wearer.cli.terminal import inert, say, with_options
 from wearer.core.shapes.hermits import FileReading, TableJson
-from wearer.inputs.datasets.reader import counted
+from wearer.core.text import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

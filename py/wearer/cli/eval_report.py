@@ -7,9 +7,8 @@ from wearer.batches.evaluation.trials import Judged, Trial
 from wearer.core.cards.card import Card
 from wearer.core.ports import Json
 from wearer.core.runs.handover import handed_back
-from wearer.core.text import listed
+from wearer.core.text import counted, listed
 from wearer.errors import quoted
-from wearer.inputs.datasets.reader import counted
 
 Results = Sequence[tuple[Trial, Change | None]]
 _HEADINGS = ("Model", "Passed", "Failed", "Not run", "Tokens in", "Tokens out", "Time")

@@ -17,7 +17,7 @@ from wearer.core.runs.proof import read_proof
 from wearer.core.runs.reuse import reused
 from wearer.core.shapes.records import Bundle, Step
 from wearer.core.steps.prompts import marked
-from wearer.core.text import listed
+from wearer.core.text import counted, listed
 from wearer.errors import WrongCall, quoted
 from wearer.native.store.proof_files import proof_text
 
@@ -92,7 +92,7 @@ def _started(run: "wearer.RunSummary") -> datetime:
 
 def _delete(runs: list[str]) -> int:
     resting, count = wearer.delete_run(runs), len(set(runs))
-    say(f"wearer: Deleted {count:,} run{'s' * (count != 1)}.")
+    say(f"wearer: Deleted {counted(count, 'run')}.")
     if resting:
         say(f"wearer: These notes rested on {'that run' if count == 1 else 'them'}, and are now flagged:")
     for note in resting:

@@ -70,6 +70,10 @@ def megabytes(size: int) -> str:
     return f"{size / (1 << 20):,.1f}".removesuffix(".0") + " MB"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def listed(names: Sequence[object], most: int = 12, last: str = " and ") -> str:
     shown = list(map(str, names[:most]))
     if len(names) > most:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from wearer.core.runs.handover import handed_back
 from wearer.core.shapes.records import Outline
-from wearer.core.text import listed
+from wearer.core.text import counted, listed
 from wearer.errors import quoted
 
 
@@ -14,17 +14,17 @@ def disclosed(proof: Outline) -> list[str]:
     cited = Counter(each["kind"] == "note" for each in start.get("given", []))
     handed = handed_back(stderr)
     saved, attached = ([each["name"] for each in files] for files in (handed["files"], start["datasets"]))
-    length = _count(sum(map(len, start["args"])), "character")
+    length = counted(sum(map(len, start["args"])), "character")
     holds = {
         f"the whole task, with the full text of any document that it was given ({length})": True,
         "the answer and its warnings, every prompt and reply, the hermit's messages, and when it ran": True,
-        f"your {_count(calls['ask'], 'answer')} to the hermit's questions": calls["ask"],
-        f"{_count(len(saved), 'file')} that it saved, in full: {_names(saved)}": saved,
+        f"your {counted(calls['ask'], 'answer')} to the hermit's questions": calls["ask"],
+        f"{counted(len(saved), 'file')} that it saved, in full: {_names(saved)}": saved,
         "its data and progress, and every version of any file that it saved": handed["stderr"] != stderr,
-        f"the text of {_count(cited[True], 'note')}": cited[True],
+        f"the text of {counted(cited[True], 'note')}": cited[True],
         "the tasks and answers of the earlier runs that it follows up, with their documents": cited[False],
-        f"{_count(calls['infer'], 'exchange')} with the model, and its name and address": calls["infer"],
-        f"the address and text of {_count(calls['http_get'], 'fetched page')}, even from behind a login": (
+        f"{counted(calls['infer'], 'exchange')} with the model, and its name and address": calls["infer"],
+        f"the address and text of {counted(calls['http_get'], 'fetched page')}, even from behind a login": (
             calls["http_get"]
         ),
         f"the name of {_names(attached)}, each query, and every row that the hermit read": attached,
@@ -32,13 +32,9 @@ def disclosed(proof: Outline) -> list[str]:
         "what you paid, with receipts that can identify your wallet": any(
             step["notes"].get("payment") for step in steps
         ),
-        f"all of the same for {_count(proof['earlier'], 'earlier run')}": proof["earlier"],
+        f"all of the same for {counted(proof['earlier'], 'earlier run')}": proof["earlier"],
     }
     return [words for words, is_held in holds.items() if is_held]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _names(names: list[str]) -> str:

@@ -29,6 +29,11 @@ class Task(NamedTuple):
     inputs: Mapping[str, Any] | None = None  # `merge` makes an argument of them, as it has the card
     documents: Sequence[InputDocument] = ()  # that the first argument was read from
 
+    @property
+    def words(self) -> Sequence[str]:
+        """The arguments that were typed, and not read from a document."""
+        return self.args[1:] if self.documents else self.args
+
 
 @dataclass(frozen=True)
 class Request:

@@ -165,8 +165,7 @@ def arguments(task: Task, card: Card) -> Sequence[str]:
             raise Refused(Code.BAD_INPUT, f"{quoted(card.id)} has no named inputs. Give it a task.")
         return task.args
     if not task.given:
-        words = task.args[1:] if task.documents else task.args
-        return [inputs.argument(fields, named, words, task.documents)]
+        return [inputs.argument(fields, named, task.words, task.documents)]
     if not card.takes_notes:
         raise Refused(Code.BAD_NOTE, f"{quoted(card.id)} takes named inputs, and no notes. Leave them out.")
     if len(task.args) > 1 or not all(
@@ -179,8 +178,9 @@ def arguments(task: Task, card: Card) -> Sequence[str]:
 
 def _resumed_task(asked: Task, earlier: Earlier) -> Task:
     args = earlier.journal.start["args"]
-    words = asked.args[1:] if asked.documents else asked.args
-    is_same = not asked.args or list(asked.args) == args or inputs.is_made_of(args, words, asked.documents)
+    is_same = (
+        not asked.args or list(asked.args) == args or inputs.is_made_of(args, asked.words, asked.documents)
+    )
     if asked.inputs or not is_same:
         raise WrongCall(
             "A resumed run keeps its task. Give no task, inputs, notes or run to follow, or start a new run."

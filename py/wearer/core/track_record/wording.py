@@ -5,6 +5,7 @@ import time
 from wearer.core.cards.card import Card
 from wearer.core.ports import Json
 from wearer.core.shapes.track_records import Entry, TrackRecord
+from wearer.core.text import counted
 from wearer.errors import Problem, quoted
 
 LIMITS = (
@@ -23,7 +24,7 @@ def worded(card: Card, rows: list[Json], problem: Problem | None = None) -> Trac
     if more := len(headlines[_IN_SUMMARY:]):
         headlines[_IN_SUMMARY:] = [f"{more} more"]
     if scores:
-        headlines.append(f"{sum(scores) / len(scores):.1f} of 5 from {_count(len(scores), 'key')}")
+        headlines.append(f"{sum(scores) / len(scores):.1f} of 5 from {counted(len(scores), 'key')}")
     return {
         "summary": " · ".join(headlines),
         "results": results,
@@ -39,7 +40,7 @@ def shown(row: Json, card: Card, runs: int) -> str:
     shell = "this shell" if row["shell"] == card.content_hash else "that earlier shell"
     if "scores" in row:
         judged = any(score["checked"] for score in row["scores"])
-        return f"{_count(runs, 'run')} replayed on {shell}, and " + (
+        return f"{counted(runs, 'run')} replayed on {shell}, and " + (
             "the passes were counted again, except those that the author's own check judged."
             if judged
             else "the passes were counted again from the outputs."
@@ -56,7 +57,7 @@ def _entry(row: Json, card: Card) -> Entry:
     if "scores" in row:
         headlines = list(map(_score, row["scores"]))
         if judged := sum(score["checked"] for score in row["scores"]):
-            said.append(f"The author's own check judged {_count(judged, 'run')}, and is only their word.")
+            said.append(f"The author's own check judged {counted(judged, 'run')}, and is only their word.")
         return {"listed": row, "headlines": headlines, "text": "", "about": " ".join(said)}
     day = time.strftime("%Y-%m-%d", time.gmtime(row["signed_ms"] // 1000))
     said.append(f"Signed by {row['signer']} on {day}.")
@@ -74,7 +75,3 @@ def _entry(row: Json, card: Card) -> Entry:
 def _score(score: Json) -> str:
     not_run = f" ({score['not_run']} not run)" if score["not_run"] else ""
     return f"{score['passed']} of {score['total']}{not_run} with {quoted(score['model'], 60)[1:-1]}"
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"

@@ -9,12 +9,13 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from wearer.core.shapes.hermits import TableReading
+from wearer.core.text import counted
 from wearer.errors import quoted
 from wearer.inputs.datasets.choices import listed
 from wearer.inputs.datasets.dates import Dates
 from wearer.inputs.datasets.findings import Warn
 from wearer.inputs.datasets.numbers import MAX_DIGITS, MISSING, Number, read_number, unguarded
-from wearer.inputs.datasets.reader import Cell, Row, counted
+from wearer.inputs.datasets.reader import Cell, Row
 
 # Most batches hold only plain numbers. One match over the joined cells clears them all.
 _WHOLE = rf"-?(?:[1-9][0-9]{{0,{MAX_DIGITS - 1}}}+|0)"

@@ -5,10 +5,11 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from wearer.core.text import counted
 from wearer.errors import quoted
 from wearer.inputs.datasets.findings import Warn
 from wearer.inputs.datasets.numbers import MISSING
-from wearer.inputs.datasets.reader import Cell, Row, counted
+from wearer.inputs.datasets.reader import Cell, Row
 
 ORDERS = ("dmy", "mdy", "ymd")
 _CENTURY_TURNS = 50  # 49 is 2049, and 50 is 1950

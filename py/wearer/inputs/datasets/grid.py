@@ -7,11 +7,12 @@ from itertools import compress, count, islice, pairwise, tee, zip_longest
 from operator import itemgetter
 from typing import cast
 
+from wearer.core.text import counted
 from wearer.errors import quoted
 from wearer.inputs.datasets.findings import Warn
 from wearer.inputs.datasets.headings import YEAR, joined
 from wearer.inputs.datasets.numbers import MISSING, is_number
-from wearer.inputs.datasets.reader import BATCH_CELLS, MIN_BATCH_ROWS, Cell, Row, Unreadable, counted
+from wearer.inputs.datasets.reader import BATCH_CELLS, MIN_BATCH_ROWS, Cell, Row, Unreadable
 from wearer.inputs.datasets.table import Table
 
 _HEAD = 60  # rows in which the header is looked for

@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import chain
 
 from wearer.core.shapes.hermits import FileReading, TableJson
-from wearer.core.text import megabytes
+from wearer.core.text import counted, megabytes
 from wearer.errors import Code, Refused, quoted
 from wearer.inputs.datasets import MAX_DATASET, Dataset, Source, separated
 from wearer.inputs.datasets.choices import listed, read_choices
 from wearer.inputs.datasets.database import Database
 from wearer.inputs.datasets.edition import Edition
 from wearer.inputs.datasets.findings import Finding
-from wearer.inputs.datasets.reader import CHUNK, Reading, TooLarge, Unreadable, counted
+from wearer.inputs.datasets.reader import CHUNK, Reading, TooLarge, Unreadable
 from wearer.inputs.datasets.table import Table
 
 SQLITE = b"SQLite format 3\0"

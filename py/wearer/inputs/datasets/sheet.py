@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, tee
 from operator import itemgetter
 
+from wearer.core.text import counted
 from wearer.errors import quoted
 from wearer.inputs.datasets import grid, regions
 from wearer.inputs.datasets.allowance import Allowance
 from wearer.inputs.datasets.choices import for_part
 from wearer.inputs.datasets.declared import Cutter, Declared
 from wearer.inputs.datasets.findings import Warn
-from wearer.inputs.datasets.reader import Numbered, Reading, Unreadable, counted
+from wearer.inputs.datasets.reader import Numbered, Reading, Unreadable
 from wearer.inputs.datasets.regions import Region
 from wearer.inputs.datasets.table import Table
 

@@ -9,14 +9,14 @@ from itertools import chain, compress
 from typing import Any, TypeVar, cast
 
 from wearer.core.shapes.hermits import TableReading
-from wearer.core.text import listed
+from wearer.core.text import counted, listed
 from wearer.errors import quoted
 from wearer.inputs.datasets import notations, totals
 from wearer.inputs.datasets.column import Column, Packed, unpack
 from wearer.inputs.datasets.database import MAX_STORED, column_names
 from wearer.inputs.datasets.edition import Edition
 from wearer.inputs.datasets.findings import Warn
-from wearer.inputs.datasets.reader import MAX_COLUMNS, Cell, Row, TooLarge, Unreadable, counted
+from wearer.inputs.datasets.reader import MAX_COLUMNS, Cell, Row, TooLarge, Unreadable
 
 _FIGURE_COLUMNS = 12  # that are added up
 _ROWS_NAMED = 12

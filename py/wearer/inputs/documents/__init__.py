@@ -1,9 +1,8 @@
 """Turns a user's file into a hermit's task. Each format's library is imported when a file needs it."""
 
 from wearer.core.shapes.documents import Document, DocumentFormat
-from wearer.core.text import megabytes
+from wearer.core.text import counted, megabytes
 from wearer.errors import Code, Refused, quoted
-from wearer.inputs.datasets.reader import counted
 from wearer.inputs.documents.characters import tidied
 from wearer.inputs.documents.formats import format_of
 from wearer.inputs.documents.plain import decoded, libraries_to_decode
